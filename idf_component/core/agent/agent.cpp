@@ -1,0 +1,179 @@
+#include "agent/agent.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "agent/effects.hpp"
+#include "agent/prompt.hpp"
+#include "agent/turn.hpp"
+#include "store/running_memory.hpp"
+#include "util/assets.hpp"
+#include "util/log.hpp"
+#include "util/text.hpp"
+
+namespace nimbus {
+namespace {
+
+constexpr const char* kTag = "agent";
+constexpr size_t kRecentMessages = 12;
+
+size_t free_heap() { return port::heap_stats(port::Memory::Internal).free; }
+
+Buffer joined(std::initializer_list<std::string_view> parts, std::string_view separator) {
+  Buffer text;
+  for (const std::string_view part : parts) {
+    if (!part.empty()) text << (text.empty() ? "" : separator) << part;
+  }
+  return text;
+}
+
+bool is_earlier_attempt(const JsonDocument& row, const Message& message) {
+  return !message.ref.empty() && row["ref"].text() == message.ref;
+}
+
+}  // namespace
+
+void Agent::run(const Message& message) {
+  std::string label = "chat=" + std::string(message.chat);
+  if (!message.ref.empty()) label.append(" ref=").append(message.ref);
+  log_info(kTag, "turn begin %s", label.c_str());
+  const Reply reply = respond(message);
+  std::string_view text = reply.text.ok() ? reply.text.view() : notice("out_of_memory");
+  if (trim(text).empty()) text = message.channel == "telegram" ? "" : notice("done");
+  if (!text.empty()) {
+    print_reply(message.chat, text);
+    if (message.send) message.send(text);
+  }
+  const port::HeapStats heap = port::heap_stats(port::Memory::Internal);
+  log_info(kTag, "turn end %s outcome=%s heap=%u minheap=%u", label.c_str(), reply.outcome,
+           unsigned(heap.free), unsigned(heap.lowest_free));
+}
+
+Agent::Reply Agent::respond(const Message& message) {
+  if (const size_t heap = free_heap(); heap < world_.options.turn_floor) {
+    log_warning(kTag, "turn refused: free heap %u is under the floor of %u", unsigned(heap),
+                unsigned(world_.options.turn_floor));
+    return {"low_heap", Buffer(notice("low_heap"))};
+  }
+  // Stored first, so that the message outlives a turn that fails.
+  const auto before = world_.history.recent(message.chat, 2);
+  const auto is_repeat = [&](const JsonDocument& row) { return is_earlier_attempt(row, message); };
+  if (std::none_of(before.begin(), before.end(), is_repeat)) capture(message, "user", message.text);
+  if (!world_.provider.has_key()) return {"no_key", Buffer(notice("no_key"))};
+
+  Buffer prompt;
+  {
+    const Scratchpad pad = message.space == kOwnerSpace ? Scratchpad::load() : Scratchpad();
+    prompt = compose(message, pad, recall(message, pad));
+  }
+  return consult(message, std::move(prompt));
+}
+
+Agent::Reply Agent::consult(const Message& message, Buffer prompt) {
+  Buffer input = compose_input(message);
+  ProviderAnswer answer = world_.provider.ask_for_turn(prompt, input);
+  const Turn turn(answer.content.view());
+  {
+    std::lock_guard guard(last_turn_lock_);
+    last_prompt_ = std::move(prompt);
+    last_input_ = std::move(input);
+    last_output_ = std::move(answer.content);
+    usage_ = {usage_.turns + 1, answer.input_tokens, answer.output_tokens};
+  }
+  if (!answer.ok()) {
+    log_error(kTag, "provider call failed: %s", answer.problem.c_str());
+    return {"provider_failed", joined({notice("provider_failed"), answer.problem}, " ")};
+  }
+  if (!turn.ok()) {
+    log_error(kTag, "unusable turn: %s", std::string(turn.error).c_str());
+    Buffer salvaged = joined({turn.reply, turn.ask}, "\n");
+    if (salvaged.empty()) return {"bad_turn", Buffer(notice("bad_turn"))};
+    capture(message, "assistant", salvaged.view());
+    return {"bad_turn", std::move(salvaged)};
+  }
+  Effects effects = apply_turn(world_, turn, message.space);
+  feedback_.erase(std::string(message.space));
+  if (!effects.feedback.empty())
+    feedback_[std::string(message.space)] = std::move(effects.feedback);
+  const std::string_view warning = effects.all_stored ? "" : notice("not_stored");
+  Buffer text = joined({turn.reply, turn.ask, warning}, "\n\n");
+  // Stored before it is sent: whatever the user has seen is in the history.
+  if (text.ok() && !text.empty()) capture(message, "assistant", text.view());
+  return {"ok", std::move(text)};
+}
+
+std::vector<Buffer> Agent::recall(const Message& message, const Scratchpad& pad) {
+  if (free_heap() < world_.options.recall_floor) {
+    log_warning(kTag, "recall skipped: low heap");
+    return {};
+  }
+  Buffer query = joined({pad.active, message.text}, " ");
+  for (const auto& tier : pad.tiers) {
+    for (const auto& goal : tier) query << " " << goal;
+  }
+  if (!query.ok()) return {};
+  const size_t limit = MemoryConfig::load(world_.settings).retrieval_count;
+  const Memory::Found found = world_.memory.search(message.space, query.view(), limit);
+  if (!found.problem.empty()) log_warning(kTag, "recall skipped: %s", found.problem.c_str());
+  return world_.memory.bullets(found.hits);
+}
+
+Buffer Agent::compose(const Message& message, const Scratchpad& pad,
+                      std::vector<Buffer> memories) const {
+  PromptInputs inputs;
+  inputs.directive = world_.directive();
+  inputs.running_memory = load_running_memory(message.space, world_.options);
+  inputs.has_card = world_.card != nullptr;
+  inputs.has_telegram = !world_.settings.get("tgToken").empty();
+  inputs.tools = world_.tools.manifest();
+  inputs.scratchpad = message.space == kOwnerSpace ? &pad : nullptr;
+  inputs.memories = std::move(memories);
+  auto& rows = inputs.conversation = world_.history.recent(message.chat, kRecentMessages + 1);
+  // The message itself goes in the input.
+  const bool ends_with_message = !rows.empty() && rows.back()["role"].text() == "user" &&
+                                 starts_with(message.text, rows.back()["text"].text());
+  if (ends_with_message) rows.pop_back();
+  if (rows.size() > kRecentMessages) rows.erase(rows.begin());
+  inputs.budget = MemoryConfig::load(world_.settings).prompt_budget();
+  return compose_prompt(std::move(inputs));
+}
+
+Buffer Agent::compose_input(const Message& message) {
+  Buffer input;
+  if (const auto waiting = feedback_.find(std::string(message.space)); waiting != feedback_.end()) {
+    input << "[MEMORY RESULTS]\n" << waiting->second.view() << "\n";
+  }
+  if (const auto now = world_.calendar.now()) input << "[NOW] " << format_time(*now) << "\n";
+  input << "[CHANNEL] " << message.channel << "\n[USER]\n" << message.text;
+  return input;
+}
+
+void Agent::capture(const Message& message, std::string_view role, std::string_view text) {
+  const int64_t now = world_.calendar.now().value_or(0);
+  world_.history.append({message.chat, role, text, message.ref, now});
+}
+
+Buffer Agent::last_prompt() const {
+  {
+    std::lock_guard guard(last_turn_lock_);
+    if (!last_prompt_.empty()) return Buffer(last_prompt_.view());
+  }
+  return compose({"serial", "serial", kOwnerSpace, ""}, Scratchpad::load(), {});
+}
+
+bool Agent::write_last_turn(JsonWriter& out) const {
+  std::lock_guard guard(last_turn_lock_);
+  if (usage_.turns == 0) return false;
+  out.object().text("prompt", last_prompt_.view()).text("input", last_input_.view());
+  out.text("output", last_output_.view());
+  Turn(last_output_.view()).write_members(out);
+  out.end_object();
+  return true;
+}
+
+Agent::Usage Agent::usage() const {
+  std::lock_guard guard(last_turn_lock_);
+  return usage_;
+}
+
+}  // namespace nimbus

@@ -1,0 +1,71 @@
+// One message in, one provider call, one reply out.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "agent/world.hpp"
+#include "store/scratchpad.hpp"
+
+namespace nimbus {
+
+struct Message {
+  // "telegram", "serial" or "web".
+  std::string_view channel;
+  // The Telegram chat id, or the channel's name.
+  std::string_view chat;
+  std::string_view space;
+  std::string_view text;
+  // Identifies a Telegram update across resets.
+  std::string_view ref = "";
+  // Sends the reply, where printing it on the console is not enough.
+  std::function<void(std::string_view)> send = nullptr;
+};
+
+class Agent {
+ public:
+  struct Usage {
+    int64_t turns = 0;
+    int64_t last_input_tokens = 0;
+    int64_t last_output_tokens = 0;
+  };
+
+  explicit Agent(World& world) : world_(world) {}
+
+  // Hold `writer` while calling this.
+  void run(const Message& message);
+
+  // The last turn's prompt or, before the first, the one that the owner would get.
+  Buffer last_prompt() const;
+  // The last turn's prompt, input, raw output and parse. False when there was none.
+  bool write_last_turn(JsonWriter& out) const;
+  Usage usage() const;
+
+  // Held by whoever changes the world. Only `console_turn: main_loop` makes it contended.
+  port::Mutex writer;
+
+ private:
+  struct Reply {
+    const char* outcome;
+    Buffer text;
+  };
+
+  Reply respond(const Message& message);
+  Reply consult(const Message& message, Buffer prompt);
+  std::vector<Buffer> recall(const Message& message, const Scratchpad& pad);
+  Buffer compose(const Message& message, const Scratchpad& pad, std::vector<Buffer> memories) const;
+  Buffer compose_input(const Message& message);
+  void capture(const Message& message, std::string_view role, std::string_view text);
+
+  World& world_;
+  // For each space, what its next turn is to be told.
+  std::map<std::string, Buffer> feedback_;
+
+  mutable port::Mutex last_turn_lock_;
+  Buffer last_prompt_, last_input_, last_output_;
+  Usage usage_;
+};
+
+}  // namespace nimbus

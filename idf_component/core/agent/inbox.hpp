@@ -1,0 +1,32 @@
+// How other tasks get work done by the turn task, the only one that writes.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "port.hpp"
+
+namespace nimbus {
+
+class Inbox {
+ public:
+  using Job = std::function<void()>;
+  static constexpr size_t kCapacity = 8;
+
+  Inbox() { jobs_.reserve(kCapacity); }
+
+  // False when the queue is full.
+  bool push(Job job);
+  // Empty when there is none.
+  Job pop();
+  bool empty() const;
+
+  // Interrupts the turn task's long poll.
+  port::Signal arrived;
+
+ private:
+  mutable port::Mutex lock_;
+  std::vector<Job> jobs_;
+};
+
+}  // namespace nimbus

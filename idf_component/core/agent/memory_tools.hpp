@@ -1,0 +1,11 @@
+// The `memory.*` tools.
+#pragma once
+
+#include "agent/memory.hpp"
+#include "agent/tools.hpp"
+
+namespace nimbus {
+
+void add_memory_tools(Tools& tools, Memory& memory);
+
+}  // namespace nimbus

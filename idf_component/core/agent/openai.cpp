@@ -1,0 +1,90 @@
+#include "agent/openai.hpp"
+
+#include "store/fact.hpp"
+#include "util/assets.hpp"
+#include "util/log.hpp"
+#include "util/text.hpp"
+
+namespace nimbus {
+namespace {
+
+constexpr int64_t kTurnTimeoutMs = 120000;
+constexpr int64_t kEmbedTimeoutMs = 20000;
+constexpr int64_t kRetryPauseMs = 1000;
+// The endpoint takes 8192 tokens, and no token is shorter than a byte.
+constexpr size_t kEmbedInputMax = 8000;
+
+ProviderAnswer failed(std::string problem) { return {std::move(problem), {}}; }
+
+ProviderAnswer with_content(Buffer content) {
+  if (!content.ok()) return failed(describe(HttpFailure::OutOfMemory));
+  return {"", std::move(content)};
+}
+
+bool is_worth_retrying(const HttpResult& result) {
+  if (result.failure == HttpFailure::None) return result.status == 429 || result.status >= 500;
+  return result.failure == HttpFailure::BadAnswer;
+}
+
+// Reasoning items and commentary can come first, so the answer is the last text.
+ProviderAnswer read_turn(const JsonDocument& response) {
+  if (response.out_of_memory()) return failed(describe(HttpFailure::OutOfMemory));
+  if (response["status"].text() != "completed") return failed("incomplete answer");
+  Json last;
+  for (const Json item : response["output"].items()) {
+    if (item["type"].text() != "message") continue;
+    for (const Json part : item["content"].items()) last = part;
+  }
+  if (last["type"].text() == "refusal") return failed("the model refused");
+  if (!last["text"].is_string()) return failed("no text in the answer");
+  ProviderAnswer answer = with_content(Buffer(last["text"].text()));
+  answer.input_tokens = response["usage"]["input_tokens"].integer().value_or(0);
+  answer.output_tokens = response["usage"]["output_tokens"].integer().value_or(0);
+  return answer;
+}
+
+}  // namespace
+
+ProviderAnswer OpenAi::ask_for_turn(const Buffer& instructions, const Buffer& input) {
+  Buffer body;
+  {
+    const JsonDocument schema(asset("turn_schema.json"));
+    if (!instructions.ok() || !input.ok() || schema.out_of_memory()) body.fail();
+    JsonWriter out(body);
+    out.object().text("model", settings_.get("oaiModel")).text("instructions", instructions.view());
+    out.text("input", input.view()).boolean("store", false).key("text").object().key("format");
+    out.object().text("type", "json_schema").text("name", "orch_turn").boolean("strict", true);
+    out.key("schema").copy(schema.root()).end_object().end_object().end_object();
+  }
+  const Deadline deadline(kTurnTimeoutMs);
+  HttpResult result = arbiter_.fetch(settings_.openai(), "/v1/responses", body, deadline);
+  if (is_worth_retrying(result) && deadline.left_ms() > kRetryPauseMs) {
+    log_warning("openai", "%s, trying once more", result.describe().c_str());
+    port::sleep_ms(kRetryPauseMs);
+    result = arbiter_.fetch(settings_.openai(), "/v1/responses", body, deadline);
+  }
+  if (!result.succeeded()) return failed(result.describe());
+  return read_turn(JsonDocument(result.body.view()));
+}
+
+ProviderAnswer OpenAi::embed(std::string_view text) {
+  if (!has_key()) return failed("no API key");
+  const int64_t dimensions = parse_integer(settings_.get("embDims")).value_or(0);
+  Buffer body;
+  JsonWriter out(body);
+  out.object().text("model", settings_.get("embModel"));
+  out.text("input", cap_utf8(text, kEmbedInputMax)).integer("dimensions", dimensions);
+  out.text("encoding_format", "float").end_object();
+  const HttpResult result =
+      arbiter_.fetch(settings_.openai(), "/v1/embeddings", body, Deadline(kEmbedTimeoutMs));
+  if (!result.succeeded()) return failed(result.describe());
+  const JsonDocument response(result.body.view());
+  if (response.out_of_memory()) return failed(describe(HttpFailure::OutOfMemory));
+  const Json first = *response["data"].items().begin();
+  ProviderAnswer answer = with_content(quantise(first["embedding"]));
+  if (answer.ok() && int64_t(answer.content.size()) != dimensions)
+    return failed("wrong embedding size");
+  return answer;
+}
+
+}  // namespace nimbus

@@ -1,0 +1,32 @@
+// Assembles the system prompt within a budget of bytes, because RAM is what runs out.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/scratchpad.hpp"
+#include "util/json.hpp"
+
+namespace nimbus {
+
+struct PromptInputs {
+  std::string directive;
+  std::string running_memory;
+  bool has_card = false;
+  bool has_telegram = false;
+  std::vector<Json> tools;
+  // Left out of other people's chats.
+  const Scratchpad* scratchpad = nullptr;
+  // The most relevant first.
+  std::vector<Buffer> memories;
+  // History rows, oldest first.
+  std::vector<JsonDocument> conversation;
+  size_t budget = 0;
+};
+
+// Sections are admitted in order. A list that does not fit loses its least useful lines; any other
+// section is left out whole and named under "## OMITTED".
+Buffer compose_prompt(PromptInputs inputs);
+
+}  // namespace nimbus

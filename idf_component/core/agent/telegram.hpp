@@ -1,0 +1,41 @@
+// The Telegram channel: a long poll, one update at a time. An update is confirmed only after its
+// reply is out, so none is lost; attempts are counted in NVS, so none can loop the device.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "agent/agent.hpp"
+#include "net/http_client.hpp"
+
+namespace nimbus {
+
+class Telegram {
+ public:
+  Telegram(Settings& settings, Agent& agent) : settings_(settings), agent_(agent) {}
+
+  // Moves the poll on without waiting for it, and runs the turn if a message has come.
+  void step();
+  // Sleeps until step() has something to do, or `interrupt` fires. The poll stays open meanwhile.
+  void wait(port::Signal& interrupt);
+
+ private:
+  bool adopt_token();
+  HttpFailure post(std::string_view method, const Buffer& body, int64_t timeout_ms);
+  void start_poll();
+  void back_off(const std::string& problem);
+  void handle(Json update);
+  void answer(int64_t update_id, const std::string& chat, std::string_view text);
+  void send(std::string_view chat, std::string_view text);
+  bool send_part(std::string_view chat, std::string_view text);
+
+  Settings& settings_;
+  Agent& agent_;
+  HttpConnection connection_;
+  std::string token_;
+  int64_t offset_ = 0;
+  int failures_ = 0;
+  Deadline resume_;
+};
+
+}  // namespace nimbus

@@ -1,0 +1,39 @@
+// The serial console. It runs on the main loop, under the watchdog, so no command may take long.
+#pragma once
+
+#include <string_view>
+
+#include "agent/agent.hpp"
+#include "agent/inbox.hpp"
+
+namespace nimbus {
+
+// Joins the stored network and reports the link's changes on the console.
+void start_network(const Settings& settings);
+
+class Console {
+ public:
+  Console(World& world, Agent& agent, Inbox& inbox) : world_(world), agent_(agent), inbox_(inbox) {}
+
+  void receive(std::string_view bytes);
+
+ private:
+  static constexpr size_t kLineMax = 512;
+
+  void execute(std::string_view line);
+  bool execute_test_hook(std::string_view verb, std::string_view argument);
+  void status();
+  void turn(std::string_view text);
+  void prompt();
+  void wifi(std::string_view credentials);
+  void set_clock(std::string_view seconds);
+
+  World& world_;
+  Agent& agent_;
+  Inbox& inbox_;
+  char line_[kLineMax];
+  // Past kLineMax it only counts.
+  size_t length_ = 0;
+};
+
+}  // namespace nimbus

@@ -1,0 +1,137 @@
+#include "app/firmware.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+#include <new>
+
+#include "agent/agent.hpp"
+#include "agent/inbox.hpp"
+#include "agent/telegram.hpp"
+#include "app/ballast.hpp"
+#include "app/console.hpp"
+#include "net/tls.hpp"
+#include "util/config.hpp"
+#include "util/log.hpp"
+#include "web/device_routes.hpp"
+#include "web/mcp.hpp"
+#include "web/memory_routes.hpp"
+#include "web/web_chat.hpp"
+
+namespace nimbus {
+namespace {
+
+constexpr const char* kTag = "boot";
+constexpr size_t kMainStack = 8192;
+constexpr size_t kTurnStack = 24576;
+constexpr size_t kServerStack = 12288;
+constexpr int64_t kWatchdogMs = 8000;
+constexpr int64_t kMainLoopTickMs = 2000;
+
+void on_failed_new() {
+  log_error("heap", "operator new failed: out of memory");
+  std::abort();
+}
+
+std::string mint_token() {
+  uint8_t bytes[12];
+  port::random_bytes(bytes, sizeof bytes);
+  std::string token;
+  for (const uint8_t byte : bytes) {
+    token += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
+  }
+  return token;
+}
+
+class Firmware {
+ public:
+  explicit Firmware(const Options& options) : world_(options) {
+    add_device_routes(router_, world_, agent_);
+    add_memory_routes(router_, world_);
+    add_mcp_route(router_, world_);
+  }
+
+  [[noreturn]] void main_loop() {
+    boot();
+    for (char input[64];;) {
+      const size_t length = port::uart_read(input, sizeof input, kMainLoopTickMs);
+      port::watchdog_feed();
+      console_.receive({input, length});
+    }
+  }
+
+ private:
+  void boot() {
+    if (world_.settings.get("webTok").empty()) world_.settings.set("webTok", mint_token());
+    if (world_.settings.get("format").empty()) world_.settings.set("format", "1");
+    port::flash();
+    world_.memory.facts.load();
+    port::watchdog_arm(kWatchdogMs);
+    world_.history.scan();
+    port::watchdog_feed();
+    log_info(kTag, "%u facts, %u history rows, card %s", unsigned(world_.memory.facts.size()),
+             unsigned(world_.history.indexed_rows()), world_.card ? "present" : "absent");
+    start_network(world_.settings);
+    server_.add_listener(listen_tcp(port::http_port()));
+
+    // The tasks hold still until the resting heap has been measured.
+    std::lock_guard guard(booting_);
+    port::start_task(kTurnTaskName, kTurnStack, [this] { turn_task(); });
+    port::start_task(kServerTaskName, kServerStack, [this] { server_task(); });
+    if constexpr (kTestHooks) shape_heap(world_.options);
+    const port::HeapStats heap = port::heap_stats(port::Memory::Internal);
+    log_info(kTag, "at rest heap=%u largest=%u minheap=%u", unsigned(heap.free),
+             unsigned(heap.largest_block), unsigned(heap.lowest_free));
+    print_line("READY mode=1 ip=", port::network_address());
+  }
+
+  void wait_for_boot() { std::lock_guard guard(booting_); }
+
+  // Not watched: a turn may take minutes.
+  [[noreturn]] void turn_task() {
+    wait_for_boot();
+    for (;;) {
+      if (const Inbox::Job job = inbox_.pop()) {
+        std::lock_guard guard(agent_.writer);
+        job();
+      }
+      telegram_.step();
+      if (inbox_.empty()) telegram_.wait(inbox_.arrived);
+    }
+  }
+
+  [[noreturn]] void server_task() {
+    wait_for_boot();
+    server_.run();
+  }
+
+  World world_;
+  Agent agent_{world_};
+  Inbox inbox_;
+  Telegram telegram_{world_.settings, agent_};
+  Console console_{world_, agent_, inbox_};
+  Router router_{world_.settings};
+  WebChat web_chat_{router_, agent_, inbox_};
+  HttpServer server_{inbox_, [this](const HttpMessage& message, Caller caller) {
+                       return router_.handle(message, caller);
+                     }};
+  port::Mutex booting_;
+};
+
+}  // namespace
+
+void start_firmware() {
+  std::set_new_handler(on_failed_new);
+  install_json_allocator();
+  log_info(kTag, "Nimbus %s (%s) heap=%u", kFirmwareVersion, kBuildName,
+           unsigned(port::heap_stats(port::Memory::Internal).free));
+  Options options = Options::load();
+  const size_t stack = options.console_turn_on_main_loop ? kTurnStack : kMainStack;
+  // The larger stack comes out of the ballast, so that the option changes one thing only.
+  options.ballast -= std::min(options.ballast, stack - kMainStack);
+  if constexpr (kTestHooks) reserve_ballast(options);
+  install_tls_allocator(options.tls_memory);
+  port::start_task("main_loop", stack, [options] { (new Firmware(options))->main_loop(); });
+}
+
+}  // namespace nimbus

@@ -1,0 +1,149 @@
+#include "net/http_client.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "net/tls.hpp"
+#include "util/log.hpp"
+#include "util/text.hpp"
+
+namespace nimbus {
+namespace {
+
+constexpr size_t kAnswerMax = 256 * 1024;
+constexpr int kConnectAttempts = 3;
+constexpr int64_t kConnectPauseMs = 400;
+constexpr int64_t kSlotWaitMs = 10000;
+
+struct Url {
+  explicit Url(std::string_view text) : secure(!starts_with(text, "http://")) {
+    if (const size_t scheme = text.find("://"); scheme != text.npos) text.remove_prefix(scheme + 3);
+    authority = text.substr(0, text.find('/'));
+    prefix = text.substr(authority.size());
+    if (ends_with(prefix, "/")) prefix.remove_suffix(1);
+  }
+  std::string host() const { return std::string(authority.substr(0, authority.find(':'))); }
+
+  bool secure;
+  std::string_view authority;
+  std::string_view prefix;
+};
+
+std::unique_ptr<Stream> dial(std::string_view address, uint16_t usual_port, Deadline deadline) {
+  const std::string host(take_until(address, ':'));
+  const auto port = static_cast<uint16_t>(parse_integer(address).value_or(usual_port));
+  for (int attempt = 1;; ++attempt) {
+    if (auto stream = connect_tcp(host, port, deadline)) return stream;
+    if (attempt == kConnectAttempts || deadline.passed()) return nullptr;
+    port::sleep_ms(kConnectPauseMs);
+  }
+}
+
+HttpFailure failure_of(HttpReader::State state) {
+  switch (state) {
+    case HttpReader::State::Complete: return HttpFailure::None;
+    case HttpReader::State::Reading: return HttpFailure::Timeout;
+    case HttpReader::State::TooLarge: return HttpFailure::TooLarge;
+    case HttpReader::State::OutOfMemory: return HttpFailure::OutOfMemory;
+    default: return HttpFailure::BadAnswer;
+  }
+}
+
+}  // namespace
+
+const char* describe(HttpFailure failure) {
+  switch (failure) {
+    case HttpFailure::None: return "no failure";
+    case HttpFailure::Unreachable: return "no connection";
+    case HttpFailure::Tls: return "TLS failed";
+    case HttpFailure::OutOfMemory: return "out of memory";
+    case HttpFailure::Timeout: return "timed out";
+    case HttpFailure::BadAnswer: return "broken answer";
+    case HttpFailure::TooLarge: return "answer too large";
+    case HttpFailure::Busy: return "TLS slot busy";
+  }
+  return "";
+}
+
+std::string HttpResult::describe() const {
+  if (failure != HttpFailure::None) return nimbus::describe(failure);
+  return "HTTP " + std::to_string(status);
+}
+
+HttpFailure HttpConnection::open(const Service& service) {
+  const Url url(service.base_url);
+  const std::string_view address = service.dial.empty() ? url.authority : service.dial;
+  stream_ = dial(address, url.secure ? 443 : 80, deadline_);
+  if (!stream_) {
+    log_error("http", "%s: no connection", url.host().c_str());
+    return HttpFailure::Unreachable;
+  }
+  if (!url.secure) return HttpFailure::None;
+  TlsResult tls = start_tls(std::move(stream_), url.host(), service.ca_pem, deadline_);
+  stream_ = std::move(tls.stream);
+  if (stream_) return HttpFailure::None;
+  return tls.out_of_memory ? HttpFailure::OutOfMemory : HttpFailure::Tls;
+}
+
+HttpFailure HttpConnection::post(const Service& service, std::string_view path, const Buffer& json,
+                                 Deadline deadline) {
+  // The answer to an abandoned request would be taken for this one's.
+  if (awaits_answer()) close();
+  deadline_ = deadline;
+  const Url url(service.base_url);
+  Buffer request;
+  request << "POST " << url.prefix << path << " HTTP/1.1\r\nHost: " << url.authority << "\r\n";
+  if (!service.bearer_token.empty()) {
+    request << "Authorization: Bearer " << service.bearer_token << "\r\n";
+  }
+  request << "Content-Type: application/json\r\nContent-Length: " << int64_t(json.size())
+          << "\r\n\r\n"
+          << json;
+  if (!request.ok()) return HttpFailure::OutOfMemory;
+  if (!stream_) {
+    if (const HttpFailure failure = open(service); failure != HttpFailure::None) return failure;
+  }
+  if (!stream_->write_all(request.view(), deadline)) {
+    close();
+    return deadline.passed() ? HttpFailure::Timeout : HttpFailure::BadAnswer;
+  }
+  reader_ = std::make_unique<HttpReader>(HTTP_RESPONSE, kAnswerMax);
+  return HttpFailure::None;
+}
+
+std::optional<HttpResult> HttpConnection::poll() {
+  const HttpReader::State state = reader_->pump(*stream_);
+  if (state == HttpReader::State::Reading && !deadline_.passed()) return std::nullopt;
+  HttpMessage& answer = reader_->message;
+  HttpResult result{failure_of(state), answer.status, std::move(answer.body)};
+  if (result.failure != HttpFailure::None || !answer.keep_alive) stream_.reset();
+  reader_.reset();
+  return result;
+}
+
+void HttpConnection::wait(port::Signal* other) {
+  const port::Watch watches[] = {stream_->watch(false), {-1, false, other}};
+  port::wait_any(watches, other ? 2 : 1, deadline_.left_ms());
+}
+
+HttpResult HttpConnection::finish() {
+  for (;; wait(nullptr)) {
+    if (auto result = poll()) return std::move(*result);
+  }
+}
+
+void HttpConnection::close() {
+  reader_.reset();
+  stream_.reset();
+}
+
+HttpResult TlsArbiter::fetch(const Service& service, std::string_view path, const Buffer& json,
+                             Deadline deadline) {
+  if (!work_slot_.try_lock_for_ms(kSlotWaitMs)) return {HttpFailure::Busy, 0, {}};
+  std::lock_guard slot(work_slot_, std::adopt_lock);
+  HttpConnection connection;
+  const HttpFailure failure = connection.post(service, path, json, deadline);
+  return failure == HttpFailure::None ? connection.finish() : HttpResult{failure, 0, {}};
+}
+
+}  // namespace nimbus

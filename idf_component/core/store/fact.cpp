@@ -1,0 +1,112 @@
+#include "store/fact.hpp"
+
+#include <mbedtls/base64.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "util/text.hpp"
+
+namespace nimbus {
+namespace {
+
+constexpr size_t kLabelMax = 32;
+
+const unsigned char* bytes_of(std::string_view text) {
+  return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+std::string to_base64(std::string_view bytes) {
+  std::string text(bytes.size() / 3 * 4 + 5, '\0');
+  size_t length = 0;
+  mbedtls_base64_encode(reinterpret_cast<unsigned char*>(text.data()), text.size(), &length,
+                        bytes_of(bytes), bytes.size());
+  text.resize(length);
+  return text;
+}
+
+// Empty for anything that is not base64.
+std::string from_base64(std::string_view text) {
+  std::string bytes(text.size(), '\0');
+  size_t length = 0;
+  const int error = mbedtls_base64_decode(reinterpret_cast<unsigned char*>(bytes.data()),
+                                          bytes.size(), &length, bytes_of(text), text.size());
+  bytes.resize(error ? 0 : length);
+  return bytes;
+}
+
+}  // namespace
+
+Buffer quantise(Json floats) {
+  double largest = 0;
+  for (const Json item : floats.items()) {
+    largest = std::max(largest, std::fabs(item.number().value_or(0)));
+  }
+  Buffer vector;
+  if (largest == 0) return vector;
+  for (const Json item : floats.items()) {
+    const double scaled = item.number().value_or(0) / largest * 127;
+    if (char* out = vector.extend(1)) *out = static_cast<int8_t>(std::floor(scaled + 0.5));
+  }
+  return vector;
+}
+
+double cosine(VectorView left, VectorView right) {
+  if (left.size() != right.size()) return 0;
+  int32_t dot = 0, left_square = 0, right_square = 0;
+  for (size_t at = 0; at < left.size(); ++at) {
+    const int a = static_cast<int8_t>(left[at]), b = static_cast<int8_t>(right[at]);
+    dot += a * b;
+    left_square += a * a;
+    right_square += b * b;
+  }
+  return dot == 0 ? 0 : dot / std::sqrt(double(left_square) * right_square);
+}
+
+Fact::Fact(int64_t id, std::string_view space, std::string_view source, std::string_view content,
+           VectorView vector, FactState state)
+    : id(id), state(state) {
+  space = cap_utf8(space, kLabelMax);
+  source = cap_utf8(source, kLabelMax);
+  content = cap_utf8(content, kContentMax);
+  source_at_ = space.size();
+  content_at_ = source_at_ + source.size();
+  vector_at_ = content_at_ + content.size();
+  // One allocation of the exact size.
+  block_.extend(vector_at_ + vector.size());
+  block_.truncate(0);
+  block_ << space << source << content << vector;
+}
+
+Fact Fact::from_record(Json record) {
+  FactState state;
+  state.importance = std::clamp(record["importance"].number().value_or(0.5), 0.0, 1.0);
+  state.ttl_hours = record["ttl"].integer().value_or(state.ttl_hours);
+  state.created = record["created"].integer().value_or(0);
+  state.permanent = record["permanent"].boolean().value_or(false);
+  state.creator = record["creator"].boolean().value_or(false);
+  return {record["id"].integer().value_or(0),
+          record["space"].text(),
+          record["source"].text(),
+          record["content"].text(),
+          from_base64(record["vector"].text()),
+          state};
+}
+
+void Fact::write_record(JsonWriter& out) const {
+  out.object()
+      .integer("id", id)
+      .text("space", space())
+      .text("source", source())
+      .text("content", content())
+      .number("importance", state.importance)
+      .integer("ttl", state.ttl_hours)
+      .integer("created", state.created)
+      .boolean("permanent", state.permanent)
+      .boolean("creator", state.creator)
+      .text("vector", to_base64(vector()))
+      .end_object();
+}
+
+}  // namespace nimbus

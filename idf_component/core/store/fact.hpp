@@ -1,0 +1,65 @@
+// One long-term memory, and its line in a journal.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "util/buffer.hpp"
+#include "util/json.hpp"
+
+namespace nimbus {
+
+// An embedding as one signed byte for each dimension.
+using VectorView = std::string_view;
+
+// Scales the largest component to 127. Cosine ignores scale, so this only adds precision.
+Buffer quantise(Json floats);
+double cosine(VectorView left, VectorView right);
+
+// The parts of a fact that change after it is written.
+struct FactState {
+  static constexpr int64_t kNoExpiry = -1;
+  static constexpr int64_t kDefaultTtlHours = 720;
+
+  double importance = 0.5;
+  int64_t ttl_hours = kDefaultTtlHours;
+  // Seconds since 1970, or 0 when the date was unknown.
+  int64_t created = 0;
+  bool permanent = false;
+  // Written by the owner in person, not by the agent.
+  bool creator = false;
+};
+
+// Text and vector share one PSRAM block: as separate small strings, thousands of facts would
+// drain the internal heap.
+class Fact {
+ public:
+  static constexpr size_t kContentMax = 1200;
+
+  Fact(int64_t id, std::string_view space, std::string_view source, std::string_view content,
+       VectorView vector, FactState state);
+  static Fact from_record(Json record);
+  Fact clone() const { return {id, space(), source(), content(), vector(), state}; }
+  void write_record(JsonWriter& out) const;
+
+  // False when memory ran out.
+  bool ok() const { return block_.ok(); }
+  std::string_view space() const { return part(0, source_at_); }
+  std::string_view source() const { return part(source_at_, content_at_); }
+  std::string_view content() const { return part(content_at_, vector_at_); }
+  VectorView vector() const { return part(vector_at_, block_.size()); }
+
+  int64_t id;
+  FactState state;
+
+ private:
+  std::string_view part(size_t from, size_t to) const {
+    return ok() ? block_.view().substr(from, to - from) : "";
+  }
+
+  Buffer block_;
+  uint16_t source_at_, content_at_, vector_at_;
+};
+
+}  // namespace nimbus

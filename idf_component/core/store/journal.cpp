@@ -1,0 +1,160 @@
+#include "store/journal.hpp"
+
+#include <algorithm>
+
+#include "util/log.hpp"
+#include "util/text.hpp"
+
+namespace nimbus {
+namespace {
+
+constexpr const char* kTag = "journal";
+constexpr std::string_view kHeader = "{\"version\":1}\n";
+constexpr size_t kHeaderMax = 64;
+constexpr size_t kChunk = 16 * 1024;
+
+enum class Step { Continue, Stop, Fail };
+
+Step visit_line(std::string_view line, size_t offset, const Journal::Visitor& visit) {
+  const JsonDocument record(line);
+  if (record.out_of_memory()) return Step::Fail;
+  if (!record.root().is_object() || record["version"].exists()) return Step::Continue;
+  return visit(record.root(), offset, line.size()) ? Step::Continue : Step::Stop;
+}
+
+}  // namespace
+
+void make_parent_folders(port::Volume& volume, const std::string& path, const Options& options) {
+  if (!options.make_parent_dirs) return;
+  for (size_t slash = path.find('/', 1); slash != path.npos; slash = path.find('/', slash + 1)) {
+    volume.make_folder(path.substr(0, slash));
+  }
+}
+
+Journal::Journal(port::Volume& volume, std::string path, const Options& options)
+    : volume_(&volume), path_(std::move(path)), options_(&options) {}
+
+bool Journal::is_from_newer_firmware() const {
+  char head[kHeaderMax];
+  std::string_view text(head, std::min(size(), sizeof head));
+  if (!volume_->read(path_, 0, head, text.size())) return false;
+  constexpr std::string_view kPrefix = "{\"version\":";
+  if (!starts_with(text, kPrefix)) return false;
+  text.remove_prefix(kPrefix.size());
+  return parse_integer(text.substr(0, text.find_first_of(",}"))).value_or(0) > kVersion;
+}
+
+bool Journal::open() {
+  const bool exists = volume_->size(path_).has_value();
+  if (volume_->size(draft_path())) {
+    // The old file goes only after its replacement is complete.
+    if (!(exists ? volume_->remove(draft_path()) : volume_->rename(draft_path(), path_))) {
+      return false;
+    }
+  } else if (!exists) {
+    make_parent_folders(*volume_, path_, *options_);
+    if (volume_->append(path_, kHeader)) return true;
+    log_error(kTag, "cannot create %s", path_.c_str());
+    return false;
+  }
+  if (!is_from_newer_firmware()) return true;
+  log_error(kTag, "%s comes from newer firmware and is left alone", path_.c_str());
+  return false;
+}
+
+bool Journal::read(const Visitor& visit) const {
+  const size_t end = size();
+  Buffer pending;
+  for (size_t loaded = 0; loaded < end;) {
+    const size_t length = std::min(kChunk, end - loaded);
+    char* chunk = pending.extend(length);
+    if (!chunk || !volume_->read(path_, loaded, chunk, length)) return false;
+    loaded += length;
+    std::string_view rest = pending.view();
+    while (!rest.empty() && (loaded == end || rest.find('\n') != rest.npos)) {
+      const size_t offset = loaded - rest.size();
+      const Step step = visit_line(take_until(rest, '\n'), offset, visit);
+      if (step != Step::Continue) return step == Step::Stop;
+    }
+    pending.drop_front(pending.size() - rest.size());
+  }
+  return true;
+}
+
+std::optional<size_t> Journal::read_backwards(size_t from, size_t to, const Visitor& visit) const {
+  Buffer window;
+  char* bytes = window.extend(to - from);
+  if (!bytes || !volume_->read(path_, from, bytes, to - from)) return std::nullopt;
+  std::string_view rest = window.view();
+  size_t reached = to;
+  while (!rest.empty()) {
+    if (rest.back() == '\n') rest.remove_suffix(1);
+    const size_t start = rest.rfind('\n') + 1;
+    if (start == 0 && from > 0) break;
+    reached = from + start;
+    const Step step = visit_line(rest.substr(start), reached, visit);
+    if (step == Step::Fail) return std::nullopt;
+    if (step == Step::Stop) break;
+    rest = rest.substr(0, start);
+  }
+  return reached;
+}
+
+JsonDocument Journal::read_at(size_t offset, size_t length) const {
+  Buffer line;
+  char* bytes = line.extend(length);
+  if (!bytes || !volume_->read(path_, offset, bytes, length)) return {};
+  return JsonDocument(line.view());
+}
+
+std::optional<size_t> Journal::append(const Buffer& record) {
+  Buffer line;
+  const size_t end = clean_end_ ? *clean_end_ : size();
+  if (end == 0) {
+    line << kHeader;
+  } else if (char last = 0;
+             !clean_end_ && !(volume_->read(path_, end - 1, &last, 1) && last == '\n')) {
+    line << "\n";
+  }
+  const size_t offset = end + line.size();
+  line << record << "\n";
+  clean_end_.reset();
+  if (!line.ok() || !volume_->append(path_, line.view())) {
+    log_error(kTag, "cannot write %s", path_.c_str());
+    return std::nullopt;
+  }
+  clean_end_ = end + line.size();
+  return offset;
+}
+
+bool Journal::write_all(const std::string& path, const Source& source) {
+  volume_->remove(path);
+  Buffer chunk(kHeader);
+  for (size_t index = 0;; ++index) {
+    JsonWriter out(chunk);
+    const bool more = source(index, out);
+    if (more) chunk << "\n";
+    if (more && chunk.size() < kChunk) continue;
+    if (!chunk.ok() || !volume_->append(path, chunk.view())) return false;
+    if (!more) return true;
+    chunk.truncate(0);
+  }
+}
+
+bool Journal::rewrite(const Source& source) {
+  clean_end_.reset();
+  bool saved = false;
+  if (!options_->atomic_saves) {
+    saved = write_all(path_, source);
+  } else if (write_all(draft_path(), source)) {
+    // FAT does not rename over a file. open() closes the gap between these two steps.
+    saved = volume_->rename(draft_path(), path_) ||
+            (volume_->remove(path_) && volume_->rename(draft_path(), path_));
+  } else {
+    volume_->remove(draft_path());
+  }
+  if (!saved) log_error(kTag, "cannot write %s", path_.c_str());
+  return saved;
+}
+
+}  // namespace nimbus

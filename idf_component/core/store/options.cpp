@@ -1,0 +1,24 @@
+#include "store/options.hpp"
+
+#include "util/config.hpp"
+#include "util/json.hpp"
+
+namespace nimbus {
+
+Options Options::load() {
+  Options options;
+  if constexpr (!kTestHooks) return options;
+  const JsonDocument stored(port::nvs_get("nimbus", "options", port::NvsType::String).value_or(""));
+  if (stored["tls_memory"].text() == "internal") options.tls_memory = port::Memory::Internal;
+  options.console_turn_on_main_loop = stored["console_turn"].text() == "main_loop";
+  options.turn_floor = stored["turn_floor"].integer().value_or(options.turn_floor);
+  options.recall_floor = stored["recall_floor"].integer().value_or(options.recall_floor);
+  options.make_parent_dirs = stored["make_parent_dirs"].boolean().value_or(true);
+  options.atomic_saves = stored["atomic_saves"].boolean().value_or(true);
+  options.ballast = stored["ballast"].integer().value_or(0);
+  options.free_heap = stored["free_heap"].integer();
+  options.largest_block = stored["largest_block"].integer();
+  return options;
+}
+
+}  // namespace nimbus

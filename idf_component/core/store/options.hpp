@@ -1,0 +1,27 @@
+// Choices that each once caused a fault in the field, and the test bench's heap settings. Only a
+// build with test hooks reads them from NVS; any other has the safe defaults.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "port.hpp"
+
+namespace nimbus {
+
+struct Options {
+  static Options load();
+
+  port::Memory tls_memory = port::Memory::Psram;
+  bool console_turn_on_main_loop = false;
+  size_t turn_floor = 52000;
+  size_t recall_floor = 52000;
+  bool make_parent_dirs = true;
+  bool atomic_saves = true;
+
+  size_t ballast = 0;
+  std::optional<size_t> free_heap;
+  std::optional<size_t> largest_block;
+};
+
+}  // namespace nimbus

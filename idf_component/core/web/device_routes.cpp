@@ -1,0 +1,100 @@
+#include "web/device_routes.hpp"
+
+#include "agent/turn.hpp"
+#include "store/running_memory.hpp"
+#include "util/config.hpp"
+#include "util/text.hpp"
+
+namespace nimbus {
+namespace {
+
+void write_state(JsonWriter& out, const World& world) {
+  const port::HeapStats heap = port::heap_stats(port::Memory::Internal);
+  const std::string address = port::network_address();
+  const auto now = world.calendar.now();
+  out.text("fw", kFirmwareVersion).text("build", kBuildName).integer("mode", 1).integer("jobs", 0);
+  out.integer("heap", heap.free).integer("heapMin", heap.lowest_free);
+  out.integer("heapTotal", heap.total);
+  out.integer("psramFree", port::heap_stats(port::Memory::Psram).free);
+  out.key("mem").object().integer("intFree", heap.free).integer("intLargest", heap.largest_block);
+  out.integer("pollStackMin", port::stack_headroom(kTurnTaskName));
+  out.integer("asyncStackMin", port::stack_headroom(kServerTaskName)).end_object();
+  out.boolean("memSd", world.card != nullptr);
+  out.boolean("sta", address != "0.0.0.0").text("staIp", address);
+  out.integer("uptime", port::uptime_ms());
+  out.key("clock").object().boolean("synced", now.has_value());
+  out.text("now", now ? format_time(*now) : "").end_object();
+}
+
+void write_orch(JsonWriter& out, const World& world, const Agent& agent) {
+  const Settings& settings = world.settings;
+  const Agent::Usage usage = agent.usage();
+  out.boolean("running", true).text("orchHost", "openai").text("directive", world.directive());
+  out.text("mem", load_running_memory(kOwnerSpace, world.options));
+  out.boolean("hasTg", !settings.get("tgToken").empty()).text("tgAllow", settings.get("tgAllow"));
+  out.boolean("mcpOn", settings.is_on("mcpOn"));
+  out.key("providers").object().key("openai").object().boolean("hasKey", world.provider.has_key());
+  out.text("model", settings.get("oaiModel")).end_object().end_object();
+  out.key("usage").object().integer("turns", usage.turns);
+  out.integer("lastIn", usage.last_input_tokens).integer("lastOut", usage.last_output_tokens);
+  out.end_object().key("jobs").array().end_array();
+}
+
+struct Change {
+  std::string_view name, value;
+};
+
+// "clr_<name>" empties a setting.
+Change change_of(Json parameter) {
+  if (starts_with(parameter.key(), "clr_")) return {parameter.key().substr(4), ""};
+  return {parameter.key(), parameter.text()};
+}
+
+Response change_settings(World& world, const Request& request) {
+  Settings& settings = world.settings;
+  const bool clears_memory = request.text("clearMem") == "1";
+  bool any = clears_memory;
+  // All are checked before any is stored.
+  for (const Json parameter : request.parameters().members()) {
+    const auto [name, value] = change_of(parameter);
+    if (!settings.is_editable(name)) continue;
+    any = true;
+    const std::string problem = settings.check(name, value);
+    if (!problem.empty()) return Response::error(400, std::string(name) + " " + problem);
+  }
+  if (!any) return Response::error(400, "no known setting");
+  bool stored = !clears_memory || save_running_memory(kOwnerSpace, "", world.options);
+  for (const Json parameter : request.parameters().members()) {
+    const auto [name, value] = change_of(parameter);
+    if (settings.is_editable(name)) stored &= settings.set(name, value);
+  }
+  return stored ? Response::ok() : Response::error(507, "not stored");
+}
+
+Response last_turn(const Agent& agent) {
+  Response response;
+  JsonWriter out(response.body);
+  if (agent.write_last_turn(out)) return response;
+  return Response::error(404, "no turn since the last reset");
+}
+
+}  // namespace
+
+void add_device_routes(Router& router, World& world, Agent& agent) {
+  router.read("GET", "/api/state", [&](const Request&) {
+    return json_response([&](JsonWriter& out) { write_state(out, world); });
+  });
+  router.read("GET", "/api/orch", [&](const Request&) {
+    return json_response([&](JsonWriter& out) { write_orch(out, world, agent); });
+  });
+  router.write("POST", "/api/orch",
+               [&](const Request& request) { return change_settings(world, request); });
+  router.read("GET", "/api/lastturn", [&](const Request&) { return last_turn(agent); });
+  if constexpr (kTestHooks) {
+    router.raw("POST", "/api/test/parse", [](const HttpMessage& message, Caller) {
+      return json_response([&](JsonWriter& out) { Turn(message.body.view()).write_members(out); });
+    });
+  }
+}
+
+}  // namespace nimbus

@@ -1,0 +1,42 @@
+// An HTTP request as the routes see it, and their answer.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "net/http_reader.hpp"
+#include "util/json.hpp"
+
+namespace nimbus {
+
+struct Response {
+  static Response error(int status, std::string_view message);
+  static Response ok();
+
+  int status = 200;
+  Buffer body;
+  std::string_view content_type = "application/json";
+};
+
+class Request {
+ public:
+  explicit Request(const HttpMessage& message);
+
+  // The query's parameters and those of a JSON or form body, as one object of strings, in which
+  // true and false are "1" and "0". Absent when a JSON body is malformed or memory ran out.
+  Json parameters() const { return parameters_.root(); }
+  std::string_view text(std::string_view name) const { return parameters_[name].text(); }
+  // Those parameters that spell a number, as numbers.
+  JsonDocument numbers() const;
+  bool out_of_memory() const { return out_of_memory_; }
+
+  const HttpMessage& message;
+
+ private:
+  JsonDocument parameters_;
+  bool out_of_memory_ = false;
+};
+
+std::string_view path_of(const HttpMessage& message);
+
+}  // namespace nimbus

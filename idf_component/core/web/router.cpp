@@ -1,0 +1,64 @@
+#include "web/router.hpp"
+
+#include "util/text.hpp"
+
+namespace nimbus {
+namespace {
+
+// Takes the same time wherever the first difference is.
+bool is_same_secret(std::string_view given, std::string_view secret) {
+  if (secret.empty() || given.size() != secret.size()) return false;
+  int difference = 0;
+  for (size_t at = 0; at < secret.size(); ++at) difference |= given[at] ^ secret[at];
+  return difference == 0;
+}
+
+}  // namespace
+
+void Router::read(std::string_view method, std::string_view path, Handler handler) {
+  routes_.push_back({method, path, false, std::move(handler), nullptr});
+}
+
+void Router::write(std::string_view method, std::string_view path, Handler handler) {
+  routes_.push_back({method, path, true, std::move(handler), nullptr});
+}
+
+void Router::raw(std::string_view method, std::string_view path, HttpServer::Handler handler) {
+  routes_.push_back({method, path, false, nullptr, std::move(handler)});
+}
+
+bool Router::is_authorised(const HttpMessage& message) const {
+  const std::string token = settings_.get("webTok");
+  std::string_view credentials = message.header("authorization");
+  const bool is_bearer = lowercase(take_until(credentials, ' ')) == "bearer";
+  return is_same_secret(message.header("x-nimbus-token"), token) ||
+         (is_bearer && is_same_secret(trim(credentials), token));
+}
+
+std::optional<Response> Router::handle(const HttpMessage& message, Caller caller) const {
+  if (!is_authorised(message)) return Response::error(401, "wrong or missing token");
+  bool path_exists = false;
+  for (const Route& route : routes_) {
+    if (route.path != path_of(message)) continue;
+    path_exists = true;
+    if (route.method != message.method) continue;
+    if (route.raw_handler) return route.raw_handler(message, caller);
+    if (route.writes && caller == Caller::ServerTask) return std::nullopt;
+    const Request request(message);
+    if (request.out_of_memory()) return Response::error(503, "out of memory");
+    if (!request.parameters().exists())
+      return Response::error(400, "the body is not a JSON object");
+    return route.handler(request);
+  }
+  return path_exists ? Response::error(405, "wrong method") : Response::error(404, "no such route");
+}
+
+Response json_response(const std::function<void(JsonWriter&)>& write) {
+  Response response;
+  JsonWriter out(response.body);
+  write(out.object());
+  out.end_object();
+  return response;
+}
+
+}  // namespace nimbus

@@ -1,0 +1,51 @@
+# The firmware as a Linux program. `nimbus-emu build native` configures and runs this.
+cmake_minimum_required(VERSION 3.18)
+project(nimbus_native C CXX)
+
+set(LITTLEFS_DIR "" CACHE PATH "The folder that holds littlefs's lfs.c")
+option(NIMBUS_TEST_HOOKS "HANG, CLOCK, the ballast and the unsafe options" ON)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+# Fixed low addresses make a backtrace look like the chip's, and addr2line reads it as it is.
+add_compile_options(-O1 -g1 -fno-pie -fstack-clash-protection -U_FORTIFY_SOURCE)
+
+find_path(MBEDTLS_INCLUDE mbedtls/ssl.h REQUIRED)
+find_path(CJSON_INCLUDE cJSON.h PATH_SUFFIXES cjson REQUIRED)
+find_path(HTTP_PARSER_INCLUDE http_parser.h REQUIRED)
+find_library(CJSON cjson REQUIRED)
+find_library(HTTP_PARSER http_parser REQUIRED)
+# Static, because --wrap cannot redirect the allocations of a shared library.
+find_library(MBEDTLS libmbedtls.a REQUIRED)
+find_library(MBEDX509 libmbedx509.a REQUIRED)
+find_library(MBEDCRYPTO libmbedcrypto.a REQUIRED)
+
+add_library(littlefs STATIC "${LITTLEFS_DIR}/lfs.c" "${LITTLEFS_DIR}/lfs_util.c")
+target_include_directories(littlefs SYSTEM PUBLIC "${LITTLEFS_DIR}")
+target_compile_definitions(littlefs PUBLIC LFS_NO_DEBUG LFS_NO_WARN LFS_NO_ERROR)
+
+include(../../cmake/core.cmake)
+add_library(nimbus_core STATIC)
+nimbus_add_core(nimbus_core)
+target_include_directories(nimbus_core SYSTEM PUBLIC
+  "${MBEDTLS_INCLUDE}" "${CJSON_INCLUDE}" "${HTTP_PARSER_INCLUDE}")
+target_compile_options(nimbus_core PUBLIC -fno-exceptions -fno-rtti -Wall -Wextra -Werror)
+target_precompile_headers(nimbus_core PRIVATE
+  <algorithm> <functional> <memory> <mutex> <optional> <string> <vector>)
+if(NIMBUS_TEST_HOOKS)
+  target_compile_definitions(nimbus_core PUBLIC CONFIG_NIMBUS_TEST_HOOKS)
+endif()
+
+file(GLOB port_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(nimbus ${port_sources})
+target_precompile_headers(nimbus REUSE_FROM nimbus_core)
+target_link_libraries(nimbus PRIVATE
+  nimbus_core littlefs "${MBEDTLS}" "${MBEDX509}" "${MBEDCRYPTO}" "${CJSON}" "${HTTP_PARSER}")
+set_target_properties(nimbus PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/static_ram.ld")
+# Lazy binding would spill kilobytes of registers onto a task's small stack.
+target_link_options(nimbus PRIVATE -no-pie -pthread -Wl,-z,now
+  "-Wl,-T,${CMAKE_CURRENT_SOURCE_DIR}/static_ram.ld")
+foreach(function malloc calloc realloc free
+                 getaddrinfo socket bind listen accept connect send recv close)
+  target_link_options(nimbus PRIVATE "-Wl,--wrap=${function}")
+endforeach()

@@ -1,0 +1,116 @@
+// The SD card: a host folder that gives no more than FAT does. A rename does not replace, and a
+// write lands a sector at a time, so a power cut can leave a part of it.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <mutex>
+#include <vector>
+
+#include "host.hpp"
+#include "port.hpp"
+#include "scheduler.hpp"
+
+namespace nimbus::posix {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kSector = 512;
+
+class CardVolume final : public port::Volume {
+ public:
+  std::optional<size_t> size(const std::string& path) override {
+    const Operation operation(*this);
+    const auto bytes = fs::file_size(root_ + path, error_);
+    return error_ ? std::nullopt : std::optional<size_t>(bytes);
+  }
+
+  bool read(const std::string& path, size_t offset, char* out, size_t length) override {
+    const Operation operation(*this);
+    spend_us(length * read_ns_ / 1000);
+    const int file = open((root_ + path).c_str(), O_RDONLY | O_CLOEXEC);
+    const bool whole = file >= 0 && pread(file, out, length, offset) == ssize_t(length);
+    close(file);
+    return whole;
+  }
+
+  bool append(const std::string& path, std::string_view data) override {
+    const Operation operation(*this);
+    const int file = open((root_ + path).c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (file < 0) return false;
+    while (!data.empty()) {
+      const std::string_view piece = data.substr(0, kSector - lseek(file, 0, SEEK_END) % kSector);
+      spend_us(write_ns_ * kSector / 1000);
+      if (write(file, piece.data(), piece.size()) != ssize_t(piece.size())) break;
+      data.remove_prefix(piece.size());
+    }
+    close(file);
+    return data.empty();
+  }
+
+  bool rename(const std::string& from, const std::string& to) override {
+    const Operation operation(*this);
+    if (fs::exists(root_ + to, error_)) return false;
+    fs::rename(root_ + from, root_ + to, error_);
+    return !error_;
+  }
+
+  bool remove(const std::string& path) override {
+    const Operation operation(*this);
+    return fs::remove(root_ + path, error_);
+  }
+
+  bool make_folder(const std::string& path) override {
+    const Operation operation(*this);
+    fs::create_directory(root_ + path, error_);
+    return !error_;
+  }
+
+  bool list(const std::string& path, const std::function<void(const char*)>& visit) override {
+    std::vector<std::string> names;
+    {
+      const Operation operation(*this);
+      for (const auto& entry : fs::directory_iterator(root_ + path, error_)) {
+        names.push_back(entry.path().filename());
+      }
+      if (error_) return false;
+    }
+    for (const std::string& name : names) visit(name.c_str());
+    return true;
+  }
+
+  uint64_t free_bytes() override {
+    const Operation operation(*this);
+    int64_t left = number_setting("NIMBUS_CARD_BYTES");
+    for (const auto& entry : fs::recursive_directory_iterator(root_, error_)) {
+      if (entry.is_regular_file(error_)) left -= entry.file_size(error_);
+    }
+    return error_ ? 0 : std::max<int64_t>(left, 0);
+  }
+
+ private:
+  struct Operation {
+    explicit Operation(CardVolume& volume) : guard(volume.lock_) { spend_us(volume.access_us_); }
+
+    std::lock_guard<port::Mutex> guard;
+    HostScope host;
+  };
+
+  const std::string root_ = setting("NIMBUS_CARD");
+  const int64_t access_us_ = number_setting("NIMBUS_CARD_ACCESS_US");
+  const int64_t read_ns_ = number_setting("NIMBUS_CARD_READ_NS_PER_BYTE");
+  const int64_t write_ns_ = number_setting("NIMBUS_CARD_WRITE_NS_PER_BYTE");
+  port::Mutex lock_;
+  std::error_code error_;
+};
+
+}  // namespace
+}  // namespace nimbus::posix
+
+nimbus::port::Volume* nimbus::port::card() {
+  if (!posix::has_setting("NIMBUS_CARD")) return nullptr;
+  posix::HostScope host;
+  static posix::CardVolume volume;
+  return &volume;
+}

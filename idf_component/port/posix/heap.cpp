@@ -1,0 +1,148 @@
+#include "heap.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "host.hpp"
+#include "panic.hpp"
+
+namespace nimbus::posix {
+namespace {
+
+constexpr uint32_t kHeader = 8;
+constexpr uint32_t kAlignment = 16;
+// Puts every payload on a 16-byte boundary, as the host's ABI needs.
+constexpr uint32_t kFirstBlock = kAlignment - kHeader;
+
+int class_of(uint32_t size) { return 31 - __builtin_clz(size); }
+
+}  // namespace
+
+struct Heap::Block {
+  uint32_t size : 31;
+  uint32_t used : 1;
+  uint32_t previous_size;
+  // A used block's payload starts here.
+  uint32_t next_free;
+  uint32_t previous_free;
+};
+
+Heap::Heap(size_t bytes)
+    : end_(kFirstBlock + bytes / kAlignment * kAlignment),
+      total_(end_ - kFirstBlock),
+      free_(total_),
+      lowest_free_(total_) {
+  void* mapped =
+      mmap(nullptr, end_ + kAlignment, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) host_failure("cannot map a heap");
+  arena_ = static_cast<char*>(mapped);
+  at(end_)->used = true;
+  if (total_ == 0) return;
+  resize(at(kFirstBlock), total_);
+  link(at(kFirstBlock));
+}
+
+Heap::Block* Heap::at(uint32_t offset) const { return reinterpret_cast<Block*>(arena_ + offset); }
+
+uint32_t Heap::offset_of(const Block* block) const {
+  return reinterpret_cast<const char*>(block) - arena_;
+}
+
+void Heap::resize(Block* block, uint32_t size) {
+  block->size = size;
+  at(offset_of(block) + size)->previous_size = size;
+}
+
+void Heap::link(Block* block) {
+  uint32_t& head = free_lists_[class_of(block->size)];
+  block->used = false;
+  block->next_free = head;
+  block->previous_free = 0;
+  if (head) at(head)->previous_free = offset_of(block);
+  head = offset_of(block);
+}
+
+void Heap::unlink(Block* block) {
+  uint32_t& head = free_lists_[class_of(block->size)];
+  (block->previous_free ? at(block->previous_free)->next_free : head) = block->next_free;
+  if (block->next_free) at(block->next_free)->previous_free = block->previous_free;
+}
+
+Heap::Block* Heap::find(uint32_t size) const {
+  for (int size_class = class_of(size); size_class < kClasses; ++size_class) {
+    for (uint32_t offset = free_lists_[size_class]; offset; offset = at(offset)->next_free) {
+      if (at(offset)->size >= size) return at(offset);
+    }
+  }
+  return nullptr;
+}
+
+void* Heap::allocate(size_t bytes) {
+  if (bytes == 0 || bytes > free_) return nullptr;
+  const uint32_t size = (bytes + kHeader + kAlignment - 1) / kAlignment * kAlignment;
+  Block* block = size <= free_ ? find(size) : nullptr;
+  if (!block) return nullptr;
+  unlink(block);
+  if (const uint32_t rest = block->size - size) {
+    resize(block, size);
+    Block* remainder = at(offset_of(block) + size);
+    resize(remainder, rest);
+    link(remainder);
+  }
+  block->used = true;
+  free_ -= size;
+  lowest_free_ = std::min(lowest_free_, free_);
+  return &block->next_free;
+}
+
+void Heap::release(void* payload) {
+  Block* block = at(static_cast<char*>(payload) - arena_ - kHeader);
+  const uint32_t after = offset_of(block) + block->size;
+  if (!block->used || after > end_ || at(after)->previous_size != block->size) {
+    panic_corrupt_heap(payload);
+  }
+  free_ += block->size;
+  block->used = false;
+  if (Block* next = at(after); !next->used) {
+    unlink(next);
+    resize(block, block->size + next->size);
+  }
+  if (Block* previous = at(offset_of(block) - block->previous_size);
+      previous != block && !previous->used) {
+    unlink(previous);
+    resize(previous, previous->size + block->size);
+    block = previous;
+  }
+  link(block);
+}
+
+void Heap::withhold(size_t bytes) {
+  const size_t target = free_ - std::min(free_, bytes);
+  while (free_ - target >= kAlignment) {
+    const size_t block = (free_ - target) / kAlignment * kAlignment;
+    if (!allocate(std::min(block - kHeader, stats().largest_block))) break;
+  }
+  // What is less than a block comes off the books alone.
+  free_ = target;
+  lowest_free_ = std::min(lowest_free_, free_);
+}
+
+bool Heap::owns(const void* payload) const { return payload > arena_ && payload < arena_ + end_; }
+
+size_t Heap::payload_size(void* payload) const {
+  return at(static_cast<char*>(payload) - arena_ - kHeader)->size - kHeader;
+}
+
+port::HeapStats Heap::stats() const {
+  uint32_t largest = 0;
+  for (int size_class = kClasses - 1; size_class >= 0 && !largest; --size_class) {
+    for (uint32_t offset = free_lists_[size_class]; offset; offset = at(offset)->next_free) {
+      largest = std::max<uint32_t>(largest, at(offset)->size);
+    }
+  }
+  largest = std::min<size_t>(largest, free_ / kAlignment * kAlignment);
+  return {total_, free_, lowest_free_, largest ? largest - kHeader : 0};
+}
+
+}  // namespace nimbus::posix

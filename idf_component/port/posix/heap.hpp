@@ -1,0 +1,44 @@
+// A bounded heap: segregated free lists, first fit within a size class, immediate coalescing.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "port.hpp"
+
+namespace nimbus::posix {
+
+class Heap {
+ public:
+  explicit Heap(size_t bytes);
+
+  void* allocate(size_t bytes);
+  void release(void* payload);
+  void withhold(size_t bytes);
+  void restart_lowest_free() { lowest_free_ = free_; }
+
+  bool owns(const void* payload) const;
+  size_t payload_size(void* payload) const;
+  port::HeapStats stats() const;
+
+ private:
+  struct Block;
+  static constexpr int kClasses = 32;
+
+  Block* at(uint32_t offset) const;
+  uint32_t offset_of(const Block* block) const;
+  void link(Block* block);
+  void unlink(Block* block);
+  void resize(Block* block, uint32_t size);
+  Block* find(uint32_t size) const;
+
+  char* arena_;
+  uint32_t end_;
+  size_t total_;
+  size_t free_;
+  size_t lowest_free_;
+  // Offsets into the arena; 0 is none.
+  uint32_t free_lists_[kClasses] = {};
+};
+
+}  // namespace nimbus::posix

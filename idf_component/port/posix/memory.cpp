@@ -1,0 +1,118 @@
+// The two heaps, and the routes into them: `new`, malloc (wrapped by the linker) and the port.
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+#include "heap.hpp"
+#include "host.hpp"
+#include "port.hpp"
+
+extern "C" {
+void* __real_malloc(size_t bytes);
+void* __real_calloc(size_t count, size_t size);
+void* __real_realloc(void* block, size_t bytes);
+void __real_free(void* block);
+extern char nimbus_static_start[], nimbus_static_end[];
+}
+
+namespace nimbus::posix {
+namespace {
+
+// CONFIG_SPIRAM_MALLOC_ALWAYSINTERNAL
+constexpr size_t kSmallObject = 128;
+
+void* (*tls_calloc)(size_t, size_t) = nullptr;
+
+Heap& heap_of(port::Memory memory) {
+  static Heap internal(std::max<int64_t>(
+      0, number_setting("NIMBUS_INTERNAL_HEAP") - (nimbus_static_end - nimbus_static_start)));
+  static Heap psram(number_setting("NIMBUS_PSRAM"));
+  return memory == port::Memory::Internal ? internal : psram;
+}
+
+Heap* owner_of(const void* block) {
+  for (const auto memory : {port::Memory::Psram, port::Memory::Internal}) {
+    if (heap_of(memory).owns(block)) return &heap_of(memory);
+  }
+  return nullptr;
+}
+
+// As ESP-IDF's malloc: the preferred heap for that size, then the other.
+void* allocate_anywhere(size_t bytes) {
+  if (!charging_device) return __real_malloc(bytes);
+  Heap& internal = heap_of(port::Memory::Internal);
+  Heap& psram = heap_of(port::Memory::Psram);
+  const bool small = bytes < kSmallObject;
+  void* block = (small ? internal : psram).allocate(bytes);
+  return block ? block : (small ? psram : internal).allocate(bytes);
+}
+
+}  // namespace
+}  // namespace nimbus::posix
+
+namespace nimbus::port {
+
+void* allocate(Memory memory, size_t bytes) { return posix::heap_of(memory).allocate(bytes); }
+
+void release(void* block) {
+  if (!block) return;
+  posix::Heap* heap = posix::owner_of(block);
+  heap ? heap->release(block) : __real_free(block);
+}
+
+HeapStats heap_stats(Memory memory) { return posix::heap_of(memory).stats(); }
+
+bool has_psram() {
+  static const bool present = posix::number_setting("NIMBUS_PSRAM") > 0;
+  return present;
+}
+
+// Distributions build mbedTLS without its allocator hook. It is the only caller of calloc here.
+void set_tls_allocator(void* (*calloc_function)(size_t, size_t), void (*)(void*)) {
+  posix::tls_calloc = calloc_function;
+}
+
+void withhold_internal(size_t bytes) { posix::heap_of(Memory::Internal).withhold(bytes); }
+void restart_lowest_free() { posix::heap_of(Memory::Internal).restart_lowest_free(); }
+
+}  // namespace nimbus::port
+
+using nimbus::posix::allocate_anywhere;
+
+extern "C" {
+
+void* __wrap_malloc(size_t bytes) { return allocate_anywhere(bytes); }
+void __wrap_free(void* block) { nimbus::port::release(block); }
+
+void* __wrap_calloc(size_t count, size_t size) {
+  using namespace nimbus::posix;
+  return charging_device && tls_calloc ? tls_calloc(count, size) : __real_calloc(count, size);
+}
+
+void* __wrap_realloc(void* block, size_t bytes) {
+  if (!block) return allocate_anywhere(bytes);
+  const nimbus::posix::Heap* heap = nimbus::posix::owner_of(block);
+  if (!heap) return __real_realloc(block, bytes);
+  void* moved = allocate_anywhere(bytes);
+  if (moved) std::memcpy(moved, block, std::min(bytes, heap->payload_size(block)));
+  if (moved || bytes == 0) nimbus::port::release(block);
+  return moved;
+}
+
+}  // extern "C"
+
+void* operator new(size_t bytes) {
+  for (;;) {
+    if (void* block = allocate_anywhere(std::max<size_t>(bytes, 1))) return block;
+    const std::new_handler handler = std::get_new_handler();
+    handler ? handler() : std::abort();
+  }
+}
+
+void* operator new(size_t bytes, const std::nothrow_t&) noexcept {
+  return allocate_anywhere(std::max<size_t>(bytes, 1));
+}
+
+void operator delete(void* block) noexcept { nimbus::port::release(block); }
+void operator delete(void* block, size_t) noexcept { nimbus::port::release(block); }
