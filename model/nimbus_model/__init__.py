@@ -1,0 +1,1 @@
+"""A Python model of the Nimbus board and firmware."""

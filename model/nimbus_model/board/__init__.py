@@ -1,0 +1,1 @@
+"""The hardware under the model firmware: what `port.hpp` is to the C++ core."""

@@ -1,0 +1,81 @@
+"""Sockets as pairs of byte queues. Whoever hosts the board moves the bytes between runs."""
+
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nimbus_model.board.heap import Block, Heap
+
+
+class Certificate(NamedTuple):
+    host: str
+    authority_pem: str
+
+
+@dataclass(eq=False)
+class Socket:
+    network: "Network"
+    # "host:port" for a connection that the firmware made.
+    address: str = ""
+    certificate: Certificate | None = None
+    buffer: Block | None = None
+    incoming: bytes = b""
+    outgoing: bytes = b""
+    peer_closed: bool = False
+    closed: bool = False
+
+    def is_readable(self) -> bool:
+        return bool(self.incoming) or self.peer_closed
+
+    def read(self) -> bytes | None:
+        """What has arrived, or None after the end."""
+        data, self.incoming = self.incoming, b""
+        return None if self.peer_closed and not data else data
+
+    def write(self, data: bytes) -> bool:
+        if not self.peer_closed:
+            self.outgoing += data
+            self.network.changed[self] = None
+        return not self.peer_closed
+
+    def close(self) -> None:
+        if self.buffer:
+            self.network.heap.release(self.buffer)
+        self.buffer, self.closed = None, True
+        self.network.changed[self] = None
+
+
+class Network:
+    ADDRESS = "127.0.0.1"
+
+    def __init__(
+        self, heap: Heap, socket_bytes: int, servers: Mapping[str, Certificate | None]
+    ) -> None:
+        self.heap, self._socket_bytes, self._servers = heap, socket_bytes, servers
+        self.is_listening = False
+        self.backlog: deque[Socket] = deque()
+        # An ordered set.
+        self.changed: dict[Socket, None] = {}
+
+    def connect(self, address: str) -> Socket | None:
+        if address not in self._servers:
+            return None
+        buffer = self.heap.allocate(self._socket_bytes)
+        if not buffer:
+            return None
+        socket = Socket(self, address, self._servers[address], buffer)
+        self.changed[socket] = None
+        return socket
+
+    def listen(self) -> None:
+        self.is_listening = self.heap.allocate(self._socket_bytes) is not None
+
+    def accept(self) -> Socket | None:
+        if not self.backlog:
+            return None
+        socket = self.backlog.popleft()
+        socket.buffer = self.heap.allocate(self._socket_bytes)
+        if not socket.buffer:
+            socket.close()
+        return socket if socket.buffer else None

@@ -1,0 +1,1 @@
+"""The firmware, module for module as in `idf_component/core`, whose headers explain each."""

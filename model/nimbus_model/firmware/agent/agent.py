@@ -1,0 +1,162 @@
+"""One message in, one provider call, one reply out."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from nimbus_model.board.kernel import Mutex
+from nimbus_model.firmware.agent.effects import apply_turn
+from nimbus_model.firmware.agent.memory import OWNER_SPACE
+from nimbus_model.firmware.agent.prompt import PromptInputs, compose_prompt
+from nimbus_model.firmware.agent.turn import Turn
+from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.store.history import Entry
+from nimbus_model.firmware.store.memory_config import MemoryConfig
+from nimbus_model.firmware.store.running_memory import load_running_memory
+from nimbus_model.firmware.store.scratchpad import Scratchpad
+from nimbus_model.firmware.util import json
+from nimbus_model.firmware.util.assets import notice
+from nimbus_model.firmware.util.calendar import format_time
+from nimbus_model.firmware.util.log import print_reply
+from nimbus_model.firmware.util.text import trim
+
+_TAG = "agent"
+_RECENT_MESSAGES = 12
+
+
+class Message(NamedTuple):
+    channel: str
+    chat: str
+    space: str
+    text: str
+    ref: str = ""
+    send: Callable[[str], None] | None = None
+
+
+class Usage(NamedTuple):
+    turns: int = 0
+    last_input_tokens: int = 0
+    last_output_tokens: int = 0
+
+
+def _joined(separator: str, *parts: str) -> str:
+    return separator.join(part for part in parts if part)
+
+
+class Agent:
+    def __init__(self, world: World) -> None:
+        self._world, self._board = world, world.board
+        self._feedback: dict[str, str] = {}
+        self._last_prompt = self._last_input = ""
+        self._last_output = b""
+        self.writer = Mutex(world.board.kernel)
+        self.usage = Usage()
+
+    def run(self, message: Message) -> None:
+        label = f"chat={message.chat}" + (f" ref={message.ref}" if message.ref else "")
+        self._board.log("I", _TAG, f"turn begin {label}")
+        outcome, text = self._respond(message)
+        if not trim(text):
+            text = "" if message.channel == "telegram" else notice("done")
+        if text:
+            print_reply(self._board, message.chat, text)
+            if message.send:
+                message.send(text)
+        heap = f"heap={self._board.internal.free} minheap={self._board.internal.lowest_free}"
+        self._board.log("I", _TAG, f"turn end {label} outcome={outcome} {heap}")
+
+    def last_prompt(self) -> str:
+        if self._last_prompt:
+            return self._last_prompt
+        message = Message("serial", "serial", OWNER_SPACE, "")
+        return self._compose(message, Scratchpad.load(self._board), [])
+
+    def last_turn(self) -> json.Object | None:
+        if not self.usage.turns:
+            return None
+        return {
+            "prompt": self._last_prompt,
+            "input": self._last_input,
+            "output": self._last_output.decode(),
+            **Turn(self._last_output).to_json(),
+        }
+
+    def _respond(self, message: Message) -> tuple[str, str]:
+        world = self._world
+        heap, floor = self._board.internal.free, world.options.turn_floor
+        if heap < floor:
+            self._board.log(
+                "W", _TAG, f"turn refused: free heap {heap} is under the floor of {floor}"
+            )
+            return "low_heap", notice("low_heap")
+        earlier_refs = [json.text(row, "ref") for row in world.history.recent(message.chat, 2)]
+        if not message.ref or message.ref not in earlier_refs:
+            self._capture(message, "user", message.text)
+        if not world.provider.has_key:
+            return "no_key", notice("no_key")
+        pad = Scratchpad.load(self._board) if message.space == OWNER_SPACE else Scratchpad()
+        return self._consult(message, self._compose(message, pad, self._recall(message, pad)))
+
+    def _consult(self, message: Message, prompt: str) -> tuple[str, str]:
+        turn_input = self._compose_input(message)
+        answer = self._world.provider.ask_for_turn(prompt, turn_input)
+        self._last_prompt, self._last_input, self._last_output = prompt, turn_input, answer.content
+        self.usage = Usage(self.usage.turns + 1, answer.input_tokens, answer.output_tokens)
+        if answer.problem:
+            self._board.log("E", _TAG, f"provider call failed: {answer.problem}")
+            return "provider_failed", f"{notice('provider_failed')} {answer.problem}"
+        turn = Turn(answer.content)
+        if turn.error:
+            self._board.log("E", _TAG, f"unusable turn: {turn.error}")
+            if salvaged := _joined("\n", turn.reply, turn.ask):
+                self._capture(message, "assistant", salvaged)
+            return "bad_turn", salvaged or notice("bad_turn")
+        effects = apply_turn(self._world, turn, message.space)
+        self._feedback[message.space] = effects.feedback
+        warning = "" if effects.all_stored else notice("not_stored")
+        if text := _joined("\n\n", turn.reply, turn.ask, warning):
+            self._capture(message, "assistant", text)
+        return "ok", text
+
+    def _recall(self, message: Message, pad: Scratchpad) -> list[str]:
+        world = self._world
+        if self._board.internal.free < world.options.recall_floor:
+            self._board.log("W", _TAG, "recall skipped: low heap")
+            return []
+        query = _joined(" ", pad.active, message.text, *pad.goals())
+        limit = MemoryConfig.load(world.settings).retrieval_count
+        found = world.memory.search(message.space, query, limit)
+        if found.problem:
+            self._board.log("W", _TAG, f"recall skipped: {found.problem}")
+        return world.memory.bullets(found.hits)
+
+    def _compose(self, message: Message, pad: Scratchpad, memories: list[str]) -> str:
+        world = self._world
+        running_memory = load_running_memory(self._board, message.space, world.options)
+        rows = world.history.recent(message.chat, _RECENT_MESSAGES + 1)
+        last = rows[-1] if rows else None
+        if json.text(last, "role") == "user" and message.text.startswith(json.text(last, "text")):
+            rows.pop()
+        inputs = PromptInputs(
+            directive=world.directive(),
+            running_memory=running_memory,
+            has_card=self._board.card is not None,
+            has_telegram=bool(world.settings.get("tgToken")),
+            tools=world.tools.manifest(),
+            scratchpad=pad if message.space == OWNER_SPACE else None,
+            memories=memories,
+            conversation=rows[-_RECENT_MESSAGES:],
+            budget=MemoryConfig.load(world.settings).prompt_budget,
+        )
+        return compose_prompt(inputs)
+
+    def _compose_input(self, message: Message) -> str:
+        feedback, now = self._feedback.get(message.space), self._world.calendar.now()
+        return (
+            (f"[MEMORY RESULTS]\n{feedback}\n" if feedback else "")
+            + (f"[NOW] {format_time(now)}\n" if now else "")
+            + f"[CHANNEL] {message.channel}\n[USER]\n{message.text}"
+        )
+
+    def _capture(self, message: Message, role: str, text: str) -> None:
+        now = self._world.calendar.now() or 0
+        self._world.history.append(Entry(message.chat, role, text, message.ref, now))

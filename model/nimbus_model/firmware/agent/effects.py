@@ -1,0 +1,60 @@
+"""Carries out what a parsed turn asks for, before its reply goes out."""
+
+from dataclasses import dataclass
+
+from nimbus_model.firmware.agent.memory import OWNER_SPACE
+from nimbus_model.firmware.agent.tools import ToolCall, ToolResult
+from nimbus_model.firmware.agent.turn import Turn
+from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.store.running_memory import save_running_memory
+from nimbus_model.firmware.store.scratchpad import TIER_NAMES, Scratchpad
+from nimbus_model.firmware.util import json
+from nimbus_model.firmware.util.assets import notice
+from nimbus_model.firmware.util.text import cap_utf8, one_line
+
+_ECHO_MAX = 120
+
+
+@dataclass
+class Effects:
+    feedback: str = ""
+    all_stored: bool = True
+
+    def report(self, field: str, subject: str, result: ToolResult) -> None:
+        joint = " failed: " if result.error_type else ":\n"
+        self.feedback += f'{field} "{one_line(cap_utf8(subject, _ECHO_MAX))}"{joint}{result.text}\n'
+
+
+def _change_scratchpad(world: World, change: json.Object) -> bool:
+    pad = Scratchpad.load(world.board)
+    if change["active"] is not None:
+        pad.set_active(change["active"])
+    for tier in TIER_NAMES:
+        if change[tier] is not None:
+            pad.tiers[tier].clear()
+            for item in change[tier]:
+                pad.add(tier, item)
+    return pad.save(world.board)
+
+
+def apply_turn(world: World, turn: Turn, space: str) -> Effects:
+    effects = Effects()
+    if turn.memory:
+        effects.all_stored &= save_running_memory(world.board, space, turn.memory, world.options)
+    if turn.scratchpad and space == OWNER_SPACE:
+        effects.all_stored &= _change_scratchpad(world, turn.scratchpad)
+    if turn.device:
+        effects.feedback += f"device: {notice('no_device_actions')}\n"
+    for item in turn.mem_write:
+        result = world.tools.call("memory.write", ToolCall(item, space, "turn"))
+        if result.error_type:
+            world.board.log("E", "agent", f"mem_write failed: {result.text}")
+            effects.all_stored = False
+            effects.report("mem_write", item["content"], result)
+    for query in turn.mem_query:
+        result = world.tools.call("memory.search", ToolCall({"query": query}, space, "turn"))
+        effects.report("mem_query", query, result)
+    for op in (op["op"] for op in turn.spawn + turn.session_ops if op["op"] != "list"):
+        why = notice("no_conversation" if op in ("tell", "poll") else "no_sub_agents")
+        effects.feedback += f"session_ops {op}: {why}\n"
+    return effects

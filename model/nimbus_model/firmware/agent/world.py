@@ -1,0 +1,29 @@
+"""Everything that the agent knows and can use, wired together."""
+
+from nimbus_model.board.board import Board
+from nimbus_model.firmware.agent.memory import Memory
+from nimbus_model.firmware.agent.memory_tools import add_memory_tools
+from nimbus_model.firmware.agent.openai import OpenAi
+from nimbus_model.firmware.agent.tools import Tools
+from nimbus_model.firmware.net.tls import Tls
+from nimbus_model.firmware.store.history import History
+from nimbus_model.firmware.store.options import Options
+from nimbus_model.firmware.store.settings import Settings
+from nimbus_model.firmware.util.assets import prompt_text
+from nimbus_model.firmware.util.calendar import Calendar
+
+
+class World:
+    def __init__(self, board: Board, options: Options) -> None:
+        self.board, self.options = board, options
+        self.tls = Tls(board, options.tls_memory)
+        self.settings = Settings(board)
+        self.calendar = Calendar(board.kernel)
+        self.provider = OpenAi(board, self.tls, self.settings)
+        self.history = History(board, options)
+        self.memory = Memory(board, options, self.settings, self.calendar, self.provider)
+        self.tools = Tools()
+        add_memory_tools(self.tools, self.memory)
+
+    def directive(self) -> str:
+        return self.settings.get("sysPrompt") or prompt_text("default_directive")

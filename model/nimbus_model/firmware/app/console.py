@@ -1,0 +1,109 @@
+"""The serial console. It runs on the main loop, under the watchdog."""
+
+from collections.abc import Callable
+
+from nimbus_model.board.board import Board, Restart
+from nimbus_model.firmware.agent.agent import Agent, Message
+from nimbus_model.firmware.agent.inbox import Inbox
+from nimbus_model.firmware.agent.memory import OWNER_SPACE
+from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.util.calendar import format_time
+from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
+from nimbus_model.firmware.util.text import byte_length, parse_integer, repair_utf8, trim
+
+_LINE_MAX = 512
+_LATEST_TIME = 253_402_300_799
+_SPIN_SLICE_US = 100_000
+
+
+def start_network(board: Board) -> None:
+    board.print(f"WIFI_GOT_IP {board.network.ADDRESS}")
+
+
+class Console:
+    def __init__(self, world: World, agent: Agent, inbox: Inbox) -> None:
+        self._world, self._board, self._agent, self._inbox = world, world.board, agent, inbox
+        self._print = world.board.print
+        self._line = b""
+        self._commands: dict[str, Callable[[str], None]] = {
+            "PING": lambda _: self._print("PONG"),
+            "STATUS": self._status,
+            "TURN": self._turn,
+            "PROMPT?": self._prompt,
+            "WIFI": self._wifi,
+            "WEBTOK?": lambda _: self._print(f"WEBTOK {world.settings.get('webTok')}"),
+            "REBOOT": self._reboot,
+            "HANG": self._hang,
+            "CLOCK": self._set_clock,
+        }
+
+    def receive(self, data: bytes) -> None:
+        *lines, rest = (self._line + data).replace(b"\r", b"\n").split(b"\n")
+        self._line = rest[: _LINE_MAX + 1]
+        for line in lines:
+            if len(line) > _LINE_MAX:
+                self._print("ERR line longer than 512 bytes")
+                continue
+            verb, _, argument = trim(repair_utf8(line.replace(b"\0", b"?"))).partition(" ")
+            if verb in self._commands:
+                self._commands[verb](argument)
+            elif verb:
+                self._print(f"ERR unknown '{verb}'")
+
+    def _status(self, _: str) -> None:
+        board, heap, memory = self._board, self._board.internal, self._world.memory
+        self._print(
+            f"STATUS fw={FIRMWARE_VERSION} build={BUILD_NAME} mode=1 wifi=up"
+            f" ip={board.network.ADDRESS} heap={heap.free} minheap={heap.lowest_free}"
+            f" largest={heap.largest_block} psram={board.psram.free}"
+            f" sd={'present' if board.card else 'absent'}"
+            f" vec={len(memory.facts)}/{memory.capacity} jobs=0 uptime={board.kernel.uptime_ms}"
+        )
+
+    def _turn(self, text: str) -> None:
+        message = Message("serial", "serial", OWNER_SPACE, text)
+        if not text:
+            self._print("ERR usage: TURN <text>")
+        elif self._world.options.console_turn == "main_loop":
+            self._print(f"TURN <- {text}")
+            with self._agent.writer:
+                self._agent.run(message)
+        else:
+            queued = self._inbox.push(lambda: self._agent.run(message))
+            self._print(f"TURN <- {text}" if queued else f"TURN busy: {text}")
+
+    def _prompt(self, _: str) -> None:
+        text = self._agent.last_prompt()
+        self._print(f"PROMPT BEGIN len={byte_length(text)}\r\n{text}\r\nPROMPT END")
+
+    def _wifi(self, credentials: str) -> None:
+        ssid, _, password = credentials.partition("|")
+        if not ssid or byte_length(ssid) > 32 or byte_length(password) > 63:
+            self._print("ERR usage: WIFI <ssid>|<password>")
+            return
+
+        def join() -> None:
+            settings = self._world.settings
+            if settings.set("staSsid", ssid) and settings.set("staPass", password):
+                start_network(self._board)
+
+        self._print(f"WIFI provisioning ssid={ssid}")
+        if not self._inbox.push(join):
+            self._print("ERR busy")
+
+    def _reboot(self, _: str) -> None:
+        self._print("REBOOTING")
+        raise Restart
+
+    def _hang(self, _: str) -> None:
+        self._print("HANGING")
+        while True:
+            self._board.kernel.spend_us(_SPIN_SLICE_US)
+
+    def _set_clock(self, seconds: str) -> None:
+        time = parse_integer(seconds) or 0
+        if 0 < time <= _LATEST_TIME:
+            self._world.calendar.set(time)
+            self._print(f"CLOCK {format_time(time)}")
+        else:
+            self._print("ERR usage: CLOCK <seconds since 1970>")

@@ -1,0 +1,93 @@
+"""The firmware's entry point."""
+
+from dataclasses import replace
+from typing import NoReturn
+
+from nimbus_model.board.board import Board
+from nimbus_model.firmware.agent.agent import Agent
+from nimbus_model.firmware.agent.inbox import Inbox
+from nimbus_model.firmware.agent.telegram import Telegram
+from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.app.ballast import reserve_ballast, shape_heap
+from nimbus_model.firmware.app.console import Console, start_network
+from nimbus_model.firmware.store.options import Options
+from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
+from nimbus_model.firmware.web.device_routes import add_device_routes
+from nimbus_model.firmware.web.http_server import HttpServer
+from nimbus_model.firmware.web.mcp import add_mcp_route
+from nimbus_model.firmware.web.memory_routes import add_memory_routes
+from nimbus_model.firmware.web.router import Router
+from nimbus_model.firmware.web.web_chat import WebChat
+
+_TAG = "boot"
+_MAIN_STACK = 8192
+_TURN_STACK = 24_576
+_SERVER_STACK = 12_288
+_WATCHDOG_MS = 8000
+_MAIN_LOOP_TICK_MS = 2000
+
+
+class _Firmware:
+    def __init__(self, board: Board, options: Options) -> None:
+        # The model charges named buffers only. This stands for the C++ core's small objects.
+        board.internal.withhold(board.profile.small_objects)
+        self._board = board
+        self._world = world = World(board, options)
+        self._agent = agent = Agent(world)
+        self._inbox = inbox = Inbox(board.kernel)
+        self._telegram = Telegram(world, agent)
+        self._console = Console(world, agent, inbox)
+        router = Router(world.settings)
+        WebChat(router, agent, inbox)
+        add_device_routes(router, world, agent)
+        add_memory_routes(router, world)
+        add_mcp_route(router, world)
+        self._server = HttpServer(board, inbox, router.handle)
+
+    def main_loop(self) -> NoReturn:
+        self._boot()
+        while True:
+            data = self._board.uart_read(64, _MAIN_LOOP_TICK_MS)
+            self._board.kernel.feed_watchdog()
+            if data:
+                self._console.receive(data)
+
+    def _boot(self) -> None:
+        board, world, heap = self._board, self._world, self._board.internal
+        if not world.settings.get("webTok"):
+            world.settings.set("webTok", board.random.randbytes(12).hex())
+        if not world.settings.get("format"):
+            world.settings.set("format", "1")
+        board.mount_flash()
+        world.memory.facts.load()
+        board.kernel.arm_watchdog(_WATCHDOG_MS)
+        world.history.scan()
+        board.kernel.feed_watchdog()
+        counts = f"{len(world.memory.facts)} facts, {world.history.indexed_rows} history rows"
+        board.log("I", _TAG, f"{counts}, card {'present' if board.card else 'absent'}")
+        start_network(board)
+        board.network.listen()
+        board.start_task("tg_poll", _TURN_STACK, self._turn_task)
+        board.start_task("httpd", _SERVER_STACK, self._server.run)
+        shape_heap(board, world.options)
+        figures = f"heap={heap.free} largest={heap.largest_block} minheap={heap.lowest_free}"
+        board.log("I", _TAG, f"at rest {figures}")
+        board.print(f"READY mode=1 ip={board.network.ADDRESS}")
+
+    def _turn_task(self) -> NoReturn:
+        while True:
+            if self._inbox.jobs:
+                job = self._inbox.jobs.popleft()
+                with self._agent.writer:
+                    job()
+            self._telegram.step()
+            if not self._inbox.jobs:
+                self._telegram.wait(self._inbox.arrived)
+
+
+def start_firmware(board: Board) -> None:
+    board.log("I", _TAG, f"Nimbus {FIRMWARE_VERSION} ({BUILD_NAME}) heap={board.internal.free}")
+    options = Options.load(board.nvs)
+    stack = _TURN_STACK if options.console_turn == "main_loop" else _MAIN_STACK
+    reserve_ballast(board, replace(options, ballast=max(options.ballast - stack + _MAIN_STACK, 0)))
+    board.start_task("main_loop", stack, lambda: _Firmware(board, options).main_loop())

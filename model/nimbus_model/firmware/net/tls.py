@@ -1,0 +1,59 @@
+"""What TLS costs and checks. The model encrypts nothing."""
+
+from nimbus_model.board.board import Board
+from nimbus_model.board.heap import Block, Heap
+from nimbus_model.board.network import Certificate, Socket
+
+
+class TlsError(Exception):
+    def __init__(self, out_of_memory: bool) -> None:
+        self.out_of_memory = out_of_memory
+
+
+class TlsStream:
+    def __init__(self, tls: "Tls", socket: Socket) -> None:
+        self._tls, self._socket = tls, socket
+        self.is_readable, self.read, self.write = socket.is_readable, socket.read, socket.write
+        self.blocks: list[Block] = []
+        tls.open_sessions += 1
+
+    def close(self) -> None:
+        while self.blocks:
+            self._tls.heap.release(self.blocks.pop())
+        self._tls.open_sessions -= 1
+        self._socket.close()
+
+
+class Tls:
+    def __init__(self, board: Board, memory: str) -> None:
+        self._board = board
+        self.heap: Heap = board.psram if memory == "psram" and board.psram.total else board.internal
+        self.open_sessions = 0
+
+    def start(self, socket: Socket, host: str, ca_pem: str) -> TlsStream:
+        stream = TlsStream(self, socket)
+        if not self._allocate(stream):
+            problem = "out of memory (-0x7F00), mbedTLS returned -0x7F00"
+        elif not ca_pem or not socket.certificate:
+            problem = "handshake failed, mbedTLS returned -0x7680"
+        elif socket.certificate != Certificate(host, ca_pem):
+            problem = "certificate not trusted, mbedTLS returned -0x2700"
+        else:
+            self.heap.release(stream.blocks.pop())
+            self._board.kernel.spend_us(self._board.profile.tls_handshake_us)
+            self._board.log("I", "tls", f"{host}: open, sessions={self.open_sessions}")
+            return stream
+        self._board.log("E", "tls", f"{host}: {problem}")
+        stream.close()
+        raise TlsError(problem.startswith("out of memory"))
+
+    def _allocate(self, stream: TlsStream) -> bool:
+        profile = self._board.profile
+        # The record buffers need one block each. The rest is many small objects.
+        sizes = [profile.tls_record_buffer] * 2
+        for size in (*sizes, profile.tls_session_state, profile.tls_handshake_state):
+            block = self.heap.allocate(size)
+            if not block:
+                return False
+            stream.blocks.append(block)
+        return True

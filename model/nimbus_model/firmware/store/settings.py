@@ -1,0 +1,70 @@
+"""The owner's settings, as data/settings.json declares them."""
+
+from nimbus_model.board.board import Board
+from nimbus_model.firmware.net.http_client import Service
+from nimbus_model.firmware.util import json
+from nimbus_model.firmware.util.assets import json_asset
+from nimbus_model.firmware.util.text import (
+    byte_length,
+    parse_integer,
+    repair_utf8,
+    split_list,
+    trim,
+)
+
+_SPACE = "nimbus"
+
+
+def _chats(value: str) -> list[str]:
+    return [trim(chat) for chat in split_list(value, ",")]
+
+
+class Settings:
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._declared: json.Object = json_asset("settings.json")
+
+    def get(self, name: str) -> str:
+        stored = repair_utf8(self._board.nvs.get(_SPACE, name))
+        return stored or json.text(self._declared, name, "default")
+
+    def is_on(self, name: str) -> bool:
+        return self.get(name) == "1"
+
+    def set(self, name: str, value: str) -> bool:
+        stored = self._board.nvs.set(_SPACE, name, value.encode())
+        if not stored:
+            self._board.log("E", "settings", f"cannot store {name}")
+        return stored
+
+    def is_editable(self, name: str) -> bool:
+        return name in self._declared and "internal" not in self._declared[name]
+
+    def check(self, name: str, value: str) -> str:
+        kind, limit = self._declared[name]["kind"], self._declared[name]["max"]
+        if byte_length(value) > limit:
+            return f"is longer than {limit} bytes"
+        if not value or kind == "text":
+            return ""
+        if kind == "switch":
+            return "" if value in ("0", "1") else "must be 0 or 1"
+        if kind == "chats":
+            valid = all(parse_integer(chat) is not None for chat in _chats(value))
+            return "" if valid else "must be chat ids with commas between"
+        if not all(" " < letter < "\x7f" for letter in value):
+            return "must be printable ASCII without spaces"
+        if kind == "url" and not value.startswith(("https://", "http://")):
+            return "must start with https:// or http://"
+        return ""
+
+    def openai(self) -> Service:
+        return Service(*map(self.get, ("oaiBase", "oaiDial", "caCert", "oaiKey")))
+
+    def telegram(self) -> Service:
+        return Service(self.get("tgBase"), self.get("tgDial"), self.get("caCert"), "")
+
+    def allows_chat(self, chat: str) -> bool:
+        return chat in _chats(self.get("tgAllow"))
+
+    def owner_chat(self) -> str:
+        return trim(self.get("tgAllow").partition(",")[0])

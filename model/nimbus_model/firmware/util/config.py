@@ -1,0 +1,2 @@
+FIRMWARE_VERSION = "0.1.0"
+BUILD_NAME = "test"

@@ -1,0 +1,49 @@
+"""UTF-8 text. Caps count bytes, as they do on the device."""
+
+import codecs
+import re
+import string
+
+_INTEGER = re.compile(r"-?[0-9]{1,19}")
+_LOWERCASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+def _replace_one_byte(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return "?", error.start + 1
+
+
+codecs.register_error("nimbus_repair", _replace_one_byte)
+
+
+def repair_utf8(data: bytes) -> str:
+    return data.decode("utf-8", "nimbus_repair")
+
+
+def byte_length(text: str) -> int:
+    return len(text.encode())
+
+
+def cap_utf8(text: str, size: int) -> str:
+    return text.encode()[:size].decode("utf-8", "ignore")
+
+
+def trim(text: str) -> str:
+    return text.strip(" \t\r\n")
+
+
+def lowercase(text: str) -> str:
+    return text.translate(_LOWERCASE)
+
+
+def split_list(text: str, separator: str) -> list[str]:
+    """As repeated `take_until`: a final separator starts no item."""
+    return text.removesuffix(separator).split(separator) if text else []
+
+
+def parse_integer(text: str) -> int | None:
+    return int(text) if _INTEGER.fullmatch(text) and -(2**63) <= int(text) < 2**63 else None
+
+
+def one_line(text: str) -> str:
+    return text.replace("\n", " ").replace("\r", " ")

@@ -1,0 +1,96 @@
+"""/api/state, /api/orch and /api/lastturn."""
+
+from functools import partial
+
+from nimbus_model.firmware.agent.agent import Agent
+from nimbus_model.firmware.agent.memory import OWNER_SPACE
+from nimbus_model.firmware.agent.turn import Turn
+from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.store.running_memory import load_running_memory, save_running_memory
+from nimbus_model.firmware.util import json
+from nimbus_model.firmware.util.calendar import format_time
+from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
+from nimbus_model.firmware.web.request import Request, Response
+from nimbus_model.firmware.web.router import Router
+
+
+def _state(world: World) -> json.Object:
+    board, heap, now = world.board, world.board.internal, world.calendar.now()
+    return {
+        "fw": FIRMWARE_VERSION,
+        "build": BUILD_NAME,
+        "mode": 1,
+        "jobs": 0,
+        "heap": heap.free,
+        "heapMin": heap.lowest_free,
+        "heapTotal": heap.total,
+        "psramFree": board.psram.free,
+        # The model has no stacks to measure.
+        "mem": {
+            "intFree": heap.free,
+            "intLargest": heap.largest_block,
+            "pollStackMin": None,
+            "asyncStackMin": None,
+        },
+        "memSd": board.card is not None,
+        "sta": True,
+        "staIp": board.network.ADDRESS,
+        "uptime": board.kernel.uptime_ms,
+        "clock": {"synced": now is not None, "now": format_time(now) if now else ""},
+    }
+
+
+def _orch(world: World, agent: Agent) -> json.Object:
+    settings, usage = world.settings, agent.usage
+    return {
+        "running": True,
+        "orchHost": "openai",
+        "directive": world.directive(),
+        "mem": load_running_memory(world.board, OWNER_SPACE, world.options),
+        "hasTg": bool(settings.get("tgToken")),
+        "tgAllow": settings.get("tgAllow"),
+        "mcpOn": settings.is_on("mcpOn"),
+        "providers": {
+            "openai": {"hasKey": world.provider.has_key, "model": settings.get("oaiModel")}
+        },
+        "usage": {
+            "turns": usage.turns,
+            "lastIn": usage.last_input_tokens,
+            "lastOut": usage.last_output_tokens,
+        },
+        "jobs": [],
+    }
+
+
+def _change_settings(world: World, request: Request) -> Response:
+    settings = world.settings
+    asked = (
+        (name[4:], "") if name.startswith("clr_") else (name, value)
+        for name, value in request.parameters.items()
+    )
+    changes = [(name, value) for name, value in asked if settings.is_editable(name)]
+    for name, value in changes:
+        if problem := settings.check(name, value):
+            return Response.error(400, f"{name} {problem}")
+    clears_memory = request.text("clearMem") == "1"
+    if not changes and not clears_memory:
+        return Response.error(400, "no known setting")
+    stored = not clears_memory or save_running_memory(world.board, OWNER_SPACE, "", world.options)
+    for name, value in changes:
+        stored &= settings.set(name, value)
+    return Response.ok() if stored else Response.error(507, "not stored")
+
+
+def _last_turn(agent: Agent) -> Response:
+    turn = agent.last_turn()
+    return Response.of(turn) if turn else Response.error(404, "no turn since the last reset")
+
+
+def add_device_routes(router: Router, world: World, agent: Agent) -> None:
+    router.read("GET", "/api/state", lambda _: Response.of(_state(world)))
+    router.read("GET", "/api/orch", lambda _: Response.of(_orch(world, agent)))
+    router.write("POST", "/api/orch", partial(_change_settings, world))
+    router.read("GET", "/api/lastturn", lambda _: _last_turn(agent))
+    router.raw(
+        "POST", "/api/test/parse", lambda message, _: Response.of(Turn(message.body).to_json())
+    )

@@ -1,0 +1,146 @@
+"""A small HTTP/1.1 server: one task, a few connections, one request on each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NoReturn
+
+from nimbus_model.board.board import Board
+from nimbus_model.board.kernel import Signal
+from nimbus_model.firmware.agent.inbox import Inbox
+from nimbus_model.firmware.net.http_reader import HttpMessage, HttpReader, State
+from nimbus_model.firmware.net.stream import Deadline, Stream
+from nimbus_model.firmware.web.request import Response
+
+_CLIENTS_MAX = 4
+_BODY_MAX = 128 * 1024
+_TRANSFER_TIMEOUT_MS = 5000
+_TURN_TASK_WAIT_MS = 30_000
+_IDLE_MS = 3_600_000
+_REASONS = {
+    200: "OK",
+    202: "Accepted",
+    400: "Bad Request",
+    401: "Unauthorized",
+    403: "Forbidden",
+    404: "Not Found",
+    405: "Method Not Allowed",
+    408: "Request Timeout",
+    409: "Conflict",
+    413: "Content Too Large",
+    503: "Service Unavailable",
+}
+_REFUSALS = {
+    State.READING: Response.error(408, "the request stalled"),
+    State.TOO_LARGE: Response.error(413, "the request is too large"),
+}
+
+
+class Caller(Enum):
+    SERVER_TASK = auto()
+    TURN_TASK = auto()
+
+
+# Returning None on the server's task has the request handled again on the turn task.
+Handler = Callable[[HttpMessage, Caller], Response | None]
+
+
+class _Phase(Enum):
+    READING = auto()
+    WAITING = auto()
+    DRAINING = auto()
+    FINISHED = auto()
+
+
+@dataclass
+class _Client:
+    stream: Stream
+    deadline: Deadline
+    reader: HttpReader = field(default_factory=lambda: HttpReader(True, _BODY_MAX))
+    phase: _Phase = _Phase.READING
+    started: bool = False
+    response: Response | None = None
+
+
+class HttpServer:
+    def __init__(self, board: Board, inbox: Inbox, handler: Handler) -> None:
+        self._board, self._inbox, self._handler = board, inbox, handler
+        self._clients: list[_Client] = []
+        self._answered = Signal(board.kernel)
+
+    def run(self) -> NoReturn:
+        while True:
+            while len(self._clients) < _CLIENTS_MAX and (stream := self._board.network.accept()):
+                self._clients.append(_Client(stream, self._after(_TRANSFER_TIMEOUT_MS)))
+            before = len(self._clients)
+            for client in self._clients.copy():
+                self._advance(client)
+                if client.phase is _Phase.FINISHED:
+                    client.stream.close()
+                    self._clients.remove(client)
+            if len(self._clients) == before:
+                timeouts = (client.deadline.left_ms for client in self._clients)
+                self._answered.wait(min(timeouts, default=_IDLE_MS), self._has_input)
+
+    def _after(self, duration_ms: int) -> Deadline:
+        return Deadline(self._board.kernel, duration_ms)
+
+    def _has_input(self) -> bool:
+        if self._board.network.backlog and len(self._clients) < _CLIENTS_MAX:
+            return True
+        return bool(self._clients) and any(
+            client.phase is not _Phase.WAITING and client.stream.is_readable()
+            for client in self._clients
+        )
+
+    def _advance(self, client: _Client) -> None:
+        if client.phase is _Phase.READING:
+            self._read_request(client)
+        if client.phase is _Phase.WAITING:
+            self._await_turn_task(client)
+        if client.phase is _Phase.DRAINING:
+            client.stream.read()
+            if client.stream.read() is None or client.deadline.passed:
+                client.phase = _Phase.FINISHED
+
+    def _read_request(self, client: _Client) -> None:
+        state = client.reader.pump(client.stream)
+        if state is State.READING and not client.deadline.passed:
+            return
+        if state is not State.COMPLETE:
+            self._respond(client, _REFUSALS.get(state, Response.error(400, "malformed HTTP")))
+            client.phase, client.deadline = _Phase.DRAINING, self._after(_TRANSFER_TIMEOUT_MS)
+        elif response := self._handler(client.reader.message, Caller.SERVER_TASK):
+            self._respond(client, response)
+        else:
+            self._defer(client)
+
+    def _defer(self, client: _Client) -> None:
+        def job() -> None:
+            if client.phase is _Phase.WAITING:
+                client.started = True
+                client.response = self._handler(client.reader.message, Caller.TURN_TASK)
+                self._answered.notify()
+
+        waiting = sum(other.phase is _Phase.WAITING for other in self._clients)
+        if waiting == _CLIENTS_MAX - 1 or not self._inbox.push(job):
+            self._respond(client, Response.error(503, "busy"))
+        else:
+            client.phase, client.deadline = _Phase.WAITING, self._after(_TURN_TASK_WAIT_MS)
+
+    def _await_turn_task(self, client: _Client) -> None:
+        if client.response:
+            self._respond(client, client.response)
+        elif client.deadline.passed and client.started:
+            client.deadline = self._after(_TURN_TASK_WAIT_MS)
+        elif client.deadline.passed:
+            self._respond(client, Response.error(503, "busy"))
+
+    def _respond(self, client: _Client, response: Response) -> None:
+        head = (
+            f"HTTP/1.1 {response.status} {_REASONS.get(response.status, 'Error')}\r\n"
+            f"Content-Type: {response.content_type}\r\nContent-Length: {len(response.body)}\r\n"
+            "X-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n"
+        )
+        client.stream.write(head.encode() + response.body)
+        client.phase = _Phase.FINISHED

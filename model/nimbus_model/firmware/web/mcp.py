@@ -1,0 +1,83 @@
+"""POST /mcp: the tool registry over MCP's streamable HTTP, without sessions or streams."""
+
+from functools import partial
+
+from nimbus_model.firmware.agent.memory import OWNER_SPACE
+from nimbus_model.firmware.agent.tools import ToolCall, Tools
+from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.net.http_reader import HttpMessage
+from nimbus_model.firmware.util import json
+from nimbus_model.firmware.util.config import FIRMWARE_VERSION
+from nimbus_model.firmware.web.http_server import Caller
+from nimbus_model.firmware.web.request import Response
+from nimbus_model.firmware.web.router import Router
+
+_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+
+
+def _result(rpc_id: json.Json, result: json.Object) -> Response:
+    return Response.of({"jsonrpc": "2.0", "id": json.copy(rpc_id), "result": result})
+
+
+def _error(rpc_id: json.Json, code: int, message: str, status: int = 200) -> Response:
+    error = {"code": code, "message": message}
+    return Response.of({"jsonrpc": "2.0", "id": json.copy(rpc_id), "error": error}, status)
+
+
+def _initialize(offered: str) -> json.Object:
+    return {
+        "protocolVersion": offered if offered in _VERSIONS else _VERSIONS[-1],
+        "capabilities": {"tools": {}},
+        "serverInfo": {"name": "nimbus", "version": FIRMWARE_VERSION},
+    }
+
+
+def _dispatch(tools: Tools, request: json.Object, caller: Caller) -> Response | None:
+    rpc_id, parameters = request["id"], request.get("params")
+    match request["method"]:
+        case "initialize":
+            return _result(rpc_id, _initialize(json.text(parameters, "protocolVersion")))
+        case "ping":
+            return _result(rpc_id, {})
+        case "tools/list" if json.get(parameters, "cursor") is not None:
+            return _error(rpc_id, -32602, "unknown cursor")
+        case "tools/list":
+            shown = ("name", "description", "inputSchema")
+            listed = [{name: tool[name] for name in shown} for tool in tools.manifest()]
+            return _result(rpc_id, {"tools": listed})
+        case "tools/call" if not tools.has(json.text(parameters, "name")):
+            return _error(rpc_id, -32602, "unknown tool")
+        case "tools/call" if caller is Caller.SERVER_TASK:
+            return None
+        case "tools/call":
+            call = ToolCall(json.get(parameters, "arguments"), OWNER_SPACE, "mcp")
+            result = tools.call(json.text(parameters, "name"), call)
+            content = [{"type": "text", "text": result.text}]
+            return _result(rpc_id, {"content": content, "isError": bool(result.error_type)})
+    return _error(rpc_id, -32601, "unknown method")
+
+
+def _is_valid(request: json.Json) -> bool:
+    if json.text(request, "jsonrpc") != "2.0" or not json.text(request, "method"):
+        return False
+    rpc_id = request.get("id", "")
+    return isinstance(rpc_id, str) or json.integer(rpc_id) is not None
+
+
+def _handle(world: World, message: HttpMessage, caller: Caller) -> Response | None:
+    if not world.settings.is_on("mcpOn"):
+        return Response.error(403, "MCP is off: set mcpOn")
+    if message.header("origin") not in ("", f"http://{message.header('host')}"):
+        return Response.error(403, "foreign origin")
+    request = json.parse(message.body)
+    if request is json.MALFORMED:
+        return _error(None, -32700, "parse error", 400)
+    if not _is_valid(request):
+        return _error(None, -32600, "invalid request", 400)
+    if message.header("mcp-protocol-version") not in ("", *_VERSIONS):
+        return _error(request.get("id"), -32600, "unsupported protocol version", 400)
+    return _dispatch(world.tools, request, caller) if "id" in request else Response(202)
+
+
+def add_mcp_route(router: Router, world: World) -> None:
+    router.raw("POST", "/mcp", partial(_handle, world))

@@ -1,0 +1,9 @@
+"""Where the firmware's sources are. The model shares their data files and partition table."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+_CHECKOUT = _PACKAGE.parents[1] / "idf_component"
+
+# A wheel carries its own copy. In a checkout, edits must take effect at once.
+FIRMWARE_DIR = _CHECKOUT if _PACKAGE.parent.name == "model" else _PACKAGE / "idf_component"
