@@ -1,0 +1,3 @@
+from nimbus_emu.cli.main import main
+
+main(prog_name="nimbus-emu")

@@ -1,0 +1,90 @@
+"""`serve` and `check-turn`."""
+
+import json
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from nimbus_emu.cli.options import PATH, device_options
+from nimbus_emu.errors import CheckFailed
+from nimbus_emu.files import encoding_of, read_bytes
+from nimbus_emu.reports.plain_text import printable
+from nimbus_emu.targets.base import Hardware
+from nimbus_emu.targets.choice import Choice, prepare
+
+# The most that the firmware's HTTP server takes.
+_TURN_BYTES_MAX = 128 * 1024
+
+
+def _describe_endpoints(where: dict[str, Any]) -> str:
+    telegram = where["services"]["telegram"]
+    return (
+        f"serial    {where['serial']}  or  {where['pty']}\n"
+        f"http      curl -H 'X-Nimbus-Token: {where['token']}' {where['http']}/api/state\n"
+        f"telegram  curl -d text=Hello {telegram}/user/messages  (without -d: the replies)\n"
+        f"openai    {where['services']['openai']}/v1  (key {where['openai_key']})\n"
+        f"Target {where['target']} runs {where['firmware']}. Ctrl-C stops it."
+    )
+
+
+@click.command()
+@device_options
+@click.option("--state", type=PATH, metavar="DIR", help="Keep the flash and the card here.")
+@click.option("--json", "as_json", is_flag=True, help="Print the addresses as one line of JSON.")
+def serve(choice: Choice, state: Path | None, as_json: bool) -> None:
+    """Keep a device up for real clients, until Ctrl-C or SIGTERM."""
+    from nimbus_emu.runner.bench import Bench
+    from nimbus_emu.runner.server import Server
+    from nimbus_emu.scenario.document import Device
+
+    backend = prepare(choice)
+    device = Device().model_copy(update={"clock": int(time.time())})
+    hardware = Hardware(seed=choice.seed, state_dir=state)
+    # A signal is how this command is meant to end.
+    with suppress(SystemExit), Bench(backend, device, hardware) as bench, Server(bench) as server:
+        bench.start()
+        where = {**server.open(), "target": backend.name, "firmware": backend.firmware}
+        click.echo(json.dumps(where) if as_json else _describe_endpoints(where))
+        server.run()
+
+
+def _describe_parse(parsed: dict[str, Any]) -> str:
+    if not parsed["ok"]:
+        return f"The whole turn is rejected: {parsed['error']} {parsed.get('field', '')}".rstrip()
+    notes = "\n".join(f"- {note}" for note in parsed["notes"]) or "Nothing was dropped or cut."
+    return f"{json.dumps(parsed['turn'], indent=2, ensure_ascii=False)}\n{notes}"
+
+
+@click.command("check-turn")
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
+@device_options
+@click.option("--json", "as_json", is_flag=True, help="Print the parse as JSON.")
+def check_turn(file: Path, choice: Choice, as_json: bool) -> None:
+    """Parse one orch_turn on the device, and say what was dropped or cut. FILE may be -."""
+    from nimbus_emu.runner.bench import Bench
+    from nimbus_emu.scenario.document import Device
+    from nimbus_emu.wire.http import Request
+
+    text = read_bytes(file, _TURN_BYTES_MAX)
+    # Bytes that are no text at all go to the parser as they are: that may be the point.
+    with suppress(UnicodeDecodeError):
+        text = text.decode(encoding_of(text)).encode()
+    backend = prepare(choice)
+    with Bench(backend, Device(), Hardware(seed=choice.seed)) as bench:
+        bench.start()
+        response = bench.request(Request("POST", "/api/test/parse", bench.authorisation(), text))
+        if not response or response.status != 200:
+            answer = response.text if response else bench.monitor.text_since(-15)
+            raise CheckFailed(f"the device did not parse the turn:\n{answer}")
+    parsed = response.data
+    click.echo(json.dumps(parsed) if as_json else printable(_describe_parse(parsed)))
+    if not as_json:
+        click.echo(f"Target {backend.name} ran {backend.firmware}.")
+    sys.exit(0 if parsed["ok"] else 1)
+
+
+COMMANDS = (serve, check_turn)

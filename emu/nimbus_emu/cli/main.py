@@ -1,0 +1,48 @@
+"""The command group, and the one place where errors become exit codes."""
+
+import io
+import signal
+import sys
+from functools import partial
+from types import FrameType
+from typing import Any, NoReturn
+
+import click
+
+from nimbus_emu.cli import device_commands, replay_commands, scenario_commands, setup_commands
+from nimbus_emu.errors import NimbusError
+from nimbus_emu.reports.plain_text import printable
+
+
+def _unwind(number: int, frame: FrameType | None) -> NoReturn:
+    # A second signal must not interrupt the clean-up that the first one starts.
+    for other in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(other, lambda *_: None)
+    sys.exit(128 + number)
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            ctx.call_on_close(partial(signal.signal, number, signal.signal(number, _unwind)))
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except NimbusError as error:
+            click.echo(f"error: {printable(str(error))}", err=True)
+            ctx.exit(error.exit_code)
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="nimbus-emu")
+def main() -> None:
+    """Test Nimbus firmware without hardware.
+
+    Exit codes: 0 passed, 1 a check failed, 2 bad input or usage, 3 the target could not start.
+    """
+
+
+for module in (scenario_commands, device_commands, replay_commands, setup_commands):
+    for command in module.COMMANDS:
+        main.add_command(command)

@@ -1,0 +1,104 @@
+"""`run`, `diff` and `schema`."""
+
+import sys
+import time
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from nimbus_emu.cli.options import PATH, device_options, firmware_option, seed_option
+from nimbus_emu.errors import BadInput
+from nimbus_emu.files import write_text
+from nimbus_emu.targets.choice import TARGET_NAMES, Choice, prepare
+
+if TYPE_CHECKING:
+    from nimbus_emu.runner.suite import Result
+    from nimbus_emu.targets.base import Backend
+
+verbose_option = click.option("-v", "--verbose", is_flag=True, help="Also print the serial log.")
+
+
+def show_results(
+    results: Iterable["Result"], *backends: "Backend", verbose: bool = False
+) -> list["Result"]:
+    from nimbus_emu.reports.terminal import print_result, print_summary
+
+    started, shown = time.perf_counter(), []
+    for result in results:
+        print_result(result, verbose)
+        shown.append(result)
+    ran = "\n".join(f"Target {backend.name} ran {backend.firmware}." for backend in backends)
+    print_summary(shown, time.perf_counter() - started, ran)
+    return shown
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=PATH)
+@device_options
+@click.option("--json", "json_file", type=PATH, metavar="FILE", help="Write the results as JSON.")
+@click.option("--junit", type=PATH, metavar="FILE", help="Write the results as JUnit XML.")
+@click.option("-n", "workers", type=click.IntRange(1, 256), default=1, help="Processes to use.")
+@verbose_option
+def run(
+    paths: tuple[Path, ...],
+    choice: Choice,
+    json_file: Path | None,
+    junit: Path | None,
+    workers: int,
+    verbose: bool,
+) -> None:
+    """Run scenarios; with no path, the shipped suite."""
+    from nimbus_emu.reports.json_report import json_report
+    from nimbus_emu.reports.junit import junit_report
+    from nimbus_emu.runner.suite import exit_code_of, run_files
+    from nimbus_emu.scenario.discovery import find_scenarios
+
+    files = find_scenarios(paths)
+    backend = prepare(choice)
+    with closing(run_files(backend, choice.seed, files, workers)) as running:
+        results = show_results(running, backend, verbose=verbose)
+    if json_file:
+        write_text(json_file, json_report(results, backend, choice.seed))
+    if junit:
+        write_text(junit, junit_report(results, backend))
+    sys.exit(exit_code_of(results))
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=PATH)
+@click.option("--targets", default="model,native", metavar="A,B", show_default=True)
+@firmware_option
+@seed_option
+def diff(paths: tuple[Path, ...], targets: str, firmware: Path | None, seed: int) -> None:
+    """Run scenarios on two targets and show where they first differ."""
+    from nimbus_emu.runner.diff import diff_file
+    from nimbus_emu.runner.suite import exit_code_of
+    from nimbus_emu.scenario.discovery import find_scenarios
+
+    names = [name.strip() for name in targets.split(",")]
+    if len(names) != 2 or not {*names} <= {*TARGET_NAMES}:
+        raise BadInput(f"--targets takes two of {', '.join(TARGET_NAMES)}, with a comma between")
+    files = find_scenarios(paths)
+    # --firmware is for whichever side runs C++, unless neither does.
+    left, right = (
+        prepare(Choice(name, None if name == "model" and len({*names}) == 2 else firmware, seed))
+        for name in names
+    )
+    results = show_results((diff_file(left, right, seed, file) for file in files), left, right)
+    sys.exit(exit_code_of(results))
+
+
+@click.command()
+def schema() -> None:
+    """Print the JSON Schema of scenario files, for editors."""
+    import json
+
+    from nimbus_emu.scenario.document import json_schema
+
+    click.echo(json.dumps(json_schema(), indent=1))
+
+
+COMMANDS = (run, diff, schema)

@@ -1,0 +1,25 @@
+"""Whose fault it is, and the exit code that says so."""
+
+Location = tuple[str | int, ...]
+
+
+class NimbusError(Exception):
+    exit_code = 1
+
+
+class CheckFailed(NimbusError, AssertionError):
+    """The firmware did not do what the scenario expects."""
+
+    def __init__(self, message: str, location: Location = ()) -> None:
+        super().__init__(message)
+        self.location = location
+
+
+class BadInput(NimbusError):
+    exit_code = 2
+
+
+class TargetUnavailable(NimbusError):
+    """The target could not start, or broke down for a reason that is not the firmware's."""
+
+    exit_code = 3

@@ -1,0 +1,65 @@
+"""Reading files as people save them, and writing them without losing the old one."""
+
+import codecs
+import os
+import sys
+from pathlib import Path
+
+from nimbus_emu.errors import BadInput
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def encoding_of(head: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if head.startswith(mark):
+            return encoding
+    # Every format that we read starts with ASCII, whose other UTF-16 byte is zero.
+    if len(head) >= 4 and head[:4].count(0) == 2:
+        return "utf-16-be" if head[0] == 0 else "utf-16-le"
+    return "utf-8-sig"
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """`-` is standard input."""
+    try:
+        if str(path) == "-":
+            data = sys.stdin.buffer.read(limit + 1)
+        else:
+            with path.open("rb") as file:
+                data = file.read(limit + 1)
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from error
+    if len(data) > limit:
+        raise BadInput(f"{path}: larger than the limit of {limit:,} bytes")
+    return data
+
+
+def read_text(path: Path, limit: int) -> str:
+    data = read_bytes(path, limit)
+    try:
+        return data.decode(encoding_of(data)).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{path}:{line}: not UTF-8 or UTF-16 text; save it as UTF-8") from error
+
+
+def write_text(path: Path, text: str) -> None:
+    try:
+        if path.exists() and not path.is_file():
+            path.write_text(text, encoding="utf-8")
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            draft.write_text(text, encoding="utf-8")
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,67 @@
+"""The pytest plugin. It loads into every pytest run, so it imports little until it is used."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from nimbus_emu.files import encoding_of
+from nimbus_emu.pytest_plugin.options import add_options, is_asked_for
+from nimbus_emu.scenario.discovery import SUFFIXES
+
+if TYPE_CHECKING:
+    from nimbus_emu.pytest_plugin.verbs import Nimbus
+
+# Other tools' YAML has `steps` too, but none of these verbs in them.
+_OUR_STEPS = re.compile(
+    r"^steps:.*(?:^\s*- |[\[,]\s*)\{?\s*(?:turn|mcp|serial|reboot|http|clock|fault):",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add_options(parser)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "nimbus(**device): the `device` keys for the nimbus fixture")
+
+
+def _is_scenario(path: Path, config: pytest.Config) -> bool:
+    folders = [Path(folder).resolve() for folder in config.getini("nimbus_scenarios")]
+    if any(path.resolve().is_relative_to(folder) for folder in folders):
+        return True
+    with path.open("rb") as file:
+        head = file.read(65_536)
+    text = head.decode(encoding_of(head), errors="replace")
+    return bool(_OUR_STEPS.search(text))
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix.lower() not in SUFFIXES:
+        return None
+    is_named = is_asked_for(parent.config) and parent.session.isinitpath(file_path)
+    if not is_named and not _is_scenario(file_path, parent.config):
+        return None
+    from nimbus_emu.pytest_plugin.collection import ScenarioFile
+
+    return ScenarioFile.from_parent(parent, path=file_path)
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    # Through the reports, because under xdist another process did the running.
+    reports = (report for group in terminalreporter.stats.values() for report in group)
+    properties = (each for report in reports for each in getattr(report, "user_properties", ()))
+    for ran in sorted({str(value) for name, value in properties if name == "nimbus_firmware"}):
+        terminalreporter.write_line(ran)
+
+
+@pytest.fixture
+def nimbus(request: pytest.FixtureRequest) -> Iterator["Nimbus"]:
+    """A booted device with the scenario verbs as methods, and `nimbus.dut` for its console."""
+    from nimbus_emu.pytest_plugin.verbs import booted_device
+
+    with booted_device(request) as device:
+        yield device

@@ -1,0 +1,37 @@
+"""A scenario file as a test."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from nimbus_emu.pytest_plugin.options import backend_for, choice_of
+from nimbus_emu.reports.plain_text import printable
+from nimbus_emu.runner.suite import run_file
+
+
+class _ScenarioFailed(Exception):
+    pass
+
+
+class ScenarioItem(pytest.Item):
+    def runtest(self) -> None:
+        result = run_file(backend_for(self), choice_of(self.config).seed, self.path)
+        if result.status == "skipped":
+            pytest.skip(result.message)
+        if result.status != "passed":
+            raise _ScenarioFailed(printable(result.message))
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, _ScenarioFailed):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"scenario {self.name}"
+
+
+class ScenarioFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        yield ScenarioItem.from_parent(self, name=self.path.stem)

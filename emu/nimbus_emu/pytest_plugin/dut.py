@@ -1,0 +1,59 @@
+"""The serial console, as pytest-embedded's `dut` offers it. Timeouts are in the device's time."""
+
+import re
+from collections.abc import Sequence
+
+from nimbus_emu.errors import CheckFailed
+from nimbus_emu.runner.bench import Bench
+from nimbus_emu.runner.suite import serial_tail
+from nimbus_emu.scenario.values import SECOND
+
+Pattern = str | bytes | re.Pattern[str] | re.Pattern[bytes]
+
+
+def _as_bytes(text: str | bytes) -> bytes:
+    return text.encode() if isinstance(text, str) else text
+
+
+def _compile(pattern: Pattern) -> re.Pattern[bytes]:
+    if isinstance(pattern, re.Pattern):
+        return re.compile(_as_bytes(pattern.pattern), pattern.flags & ~re.UNICODE)
+    return re.compile(_as_bytes(pattern), re.DOTALL)
+
+
+class Dut:
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        self._unread = b""
+        self._lines_taken = 0
+
+    def write(self, data: str | bytes) -> None:
+        """Text gets a line end; bytes are sent as they are."""
+        self._bench.target.write_serial(data.encode() + b"\n" if isinstance(data, str) else data)
+
+    def expect(self, pattern: Pattern | list[Pattern], timeout: float = 30) -> re.Match[bytes]:
+        """Waits for the earliest match of any pattern, and consumes the output up to its end."""
+        __tracebackhide__ = True
+        patterns = [
+            _compile(each) for each in (pattern if isinstance(pattern, list) else [pattern])
+        ]
+        self._bench.timeline.wait(lambda: self._search(patterns), int(timeout * SECOND))
+        match = self._search(patterns)
+        if not match:
+            raise CheckFailed(
+                f"{pattern!r} did not appear in {timeout} s\n{serial_tail(self._bench)}"
+            )
+        self._unread = self._unread[match.end() :]
+        return match
+
+    def expect_exact(self, text: str | bytes | list[str | bytes], timeout: float = 30) -> bytes:
+        __tracebackhide__ = True
+        texts = text if isinstance(text, list) else [text]
+        return self.expect([re.escape(_as_bytes(each)) for each in texts], timeout)[0]
+
+    def _search(self, patterns: Sequence[re.Pattern[bytes]]) -> re.Match[bytes] | None:
+        monitor = self._bench.monitor
+        self._unread += monitor.text_since(self._lines_taken).encode()
+        self._lines_taken = len(monitor.lines)
+        matches = [match for pattern in patterns if (match := pattern.search(self._unread))]
+        return min(matches, key=lambda match: match.start(), default=None)

@@ -1,0 +1,44 @@
+"""The command line's device options, with the prefix --nimbus-."""
+
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from nimbus_emu.errors import NimbusError
+from nimbus_emu.targets.base import Backend
+from nimbus_emu.targets.choice import TARGET_NAMES, Choice, prepare
+
+_BACKEND = pytest.StashKey[Backend]()
+
+
+def add_options(parser: pytest.Parser) -> None:
+    group = parser.getgroup("nimbus-emu")
+    group.addoption("--nimbus-target", choices=TARGET_NAMES, help="default: model")
+    group.addoption("--nimbus-firmware", type=Path, metavar="DIR", help="your own idf_component/")
+    group.addoption("--nimbus-seed", type=int, default=0, help="seeds the device's random numbers")
+    parser.addini("nimbus_scenarios", "folders in which every YAML file is a scenario", "paths")
+
+
+def choice_of(config: pytest.Config) -> Choice:
+    return Choice(
+        **{field.name: config.getoption(f"nimbus_{field.name}") for field in fields(Choice)}
+    )
+
+
+def is_asked_for(config: pytest.Config) -> bool:
+    return choice_of(config) != Choice()
+
+
+def backend_for(item: pytest.Item) -> Backend:
+    config = item.config
+    if _BACKEND not in config.stash:
+        try:
+            config.stash[_BACKEND] = prepare(choice_of(config))
+        except NimbusError as error:
+            pytest.exit(str(error), error.exit_code)
+    backend = config.stash[_BACKEND]
+    item.user_properties.append(
+        ("nimbus_firmware", f"Target {backend.name} ran {backend.firmware}.")
+    )
+    return backend

@@ -1,0 +1,1 @@
+"""Turns recorded Telegram chats into scenarios."""

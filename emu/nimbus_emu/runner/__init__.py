@@ -1,0 +1,1 @@
+"""Drives a target and its stand-ins on one timeline."""

@@ -1,0 +1,95 @@
+"""The three ways to send the agent a message, and how each shows that the turn is over."""
+
+import json
+from abc import ABC, abstractmethod
+
+from nimbus_emu.errors import CheckFailed
+from nimbus_emu.runner.bench import Bench
+from nimbus_emu.runner.monitor import EndedTurn
+from nimbus_emu.scenario.steps import Turn
+from nimbus_emu.standins.services import chat_id_of
+from nimbus_emu.wire.http import Request
+
+
+class Sent(ABC):
+    @abstractmethod
+    def is_over(self) -> bool: ...
+
+    @abstractmethod
+    def result(self) -> EndedTurn: ...
+
+
+class _OverTelegram(Sent):
+    """Over when the device confirms the update, which may take more than one boot."""
+
+    def __init__(self, bench: Bench, turn: Turn) -> None:
+        self._monitor, self._first_line = bench.monitor, len(bench.monitor.lines)
+        self._update = bench.services.telegram.say(chat_id_of(turn.sender), turn.sender, turn.say)
+
+    def is_over(self) -> bool:
+        return self._update.is_confirmed
+
+    def result(self) -> EndedTurn:
+        update = self._update
+        outcome = self._monitor.outcome_of_update.pop(str(update.id), "ignored")
+        if not update.is_confirmed:
+            outcome = "unanswered"
+        elif outcome == "ignored" and update.replies:
+            outcome = "skipped"
+        return EndedTurn(outcome, update.replies)
+
+
+class _Queued(Sent):
+    """Over when the device logs the end of that chat's next turn. A reset loses it."""
+
+    def __init__(self, bench: Bench, chat: str, was_taken: bool) -> None:
+        self._bench, self._chat, self._boot = bench, chat, bench.monitor.boot
+        self._place = self._boot.queued[chat] if was_taken else None
+
+    def is_over(self) -> bool:
+        return (
+            self._place is None or self._has_ended() or self._bench.monitor.boot is not self._boot
+        )
+
+    def _has_ended(self) -> bool:
+        return self._place is not None and len(self._boot.ended[self._chat]) >= self._place
+
+    def result(self) -> EndedTurn:
+        if self._place is None:
+            return EndedTurn("busy", [])
+        if self._has_ended():
+            return self._boot.ended[self._chat][self._place - 1]
+        return EndedTurn("lost" if self.is_over() else "unanswered", [])
+
+
+class _OverSerial(_Queued):
+    def __init__(self, bench: Bench, turn: Turn) -> None:
+        echo = bench.command(f"TURN {turn.say.strip()}", "TURN <- ", "TURN busy")
+        super().__init__(bench, "serial", echo.startswith("TURN <- "))
+
+
+class _OverWeb(_Queued):
+    def __init__(self, bench: Bench, turn: Turn) -> None:
+        headers = {**bench.authorisation(), "content-type": "application/json"}
+        body = json.dumps({"text": turn.say}, ensure_ascii=False).encode()
+        response = bench.request(Request("POST", "/api/chat", headers, body))
+        if not response or response.status not in (200, 503):
+            problem = f"{response.status} {response.text}" if response else "no answer"
+            raise CheckFailed(f"POST /api/chat did not take the message: {problem}")
+        super().__init__(bench, "web", response.status == 200)
+
+    def result(self) -> EndedTurn:
+        ended = super().result()
+        if not self._has_ended():
+            return ended
+        response = self._bench.request(Request("GET", "/api/chat", self._bench.authorisation()))
+        match response and response.data:
+            case {"reply": str(reply)} if reply:
+                return EndedTurn(ended.outcome, [reply])
+        return EndedTurn(ended.outcome, [])
+
+
+def send(bench: Bench, turn: Turn) -> Sent:
+    if turn.via == "telegram":
+        return _OverTelegram(bench, turn)
+    return _OverSerial(bench, turn) if turn.via == "serial" else _OverWeb(bench, turn)

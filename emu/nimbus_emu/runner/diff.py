@@ -1,0 +1,87 @@
+"""Finds the first thing that two targets did differently."""
+
+import re
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from nimbus_emu.errors import CheckFailed, Location
+from nimbus_emu.runner.checks import first_difference, show
+from nimbus_emu.runner.suite import Result, run_file
+from nimbus_emu.scenario.matching import ABSENT, is_equal
+from nimbus_emu.targets.base import Backend
+
+# The whole mask: heap and stack figures, and clocks. docs/commands.md lists it too.
+MASKED_KEYS = frozenset(
+    {"heap", "heapMin", "heapTotal", "psramFree", "intFree", "intLargest"}
+    | {"pollStackMin", "asyncStackMin", "uptime", "now"}
+)
+_TIME_OF_DAY = re.compile(r"(?<=\[NOW\] [0-9]{4}-[0-9]{2}-[0-9]{2}T)[0-9:]{8}")
+
+
+class Divergence(NamedTuple):
+    at: Location
+    left: Any
+    right: Any
+
+    def describe(self, left_name: str, right_name: str) -> str:
+        service, index, *path = self.at
+        where = f"{service} exchange {int(index) + 1}" + "".join(f" > {part}" for part in path)
+        focus, width = (
+            first_difference(self.left, self.right),
+            max(map(len, (left_name, right_name))),
+        )
+        sides = ((left_name, self.left), (right_name, self.right))
+        lines = (
+            f"{name + ':':<{width + 1}} {'(nothing)' if value is ABSENT else show(value, focus)}"
+            for name, value in sides
+        )
+        return "\n".join((f"first divergence: {where}", *lines))
+
+
+def _unclocked(value: Any) -> Any:
+    return _TIME_OF_DAY.sub("hh:mm:ss", value) if isinstance(value, str) else value
+
+
+def find_divergence(left: Any, right: Any, at: Location = ()) -> Divergence | None:
+    parts: list[tuple[str | int, Any, Any]]
+    if isinstance(left, dict) and isinstance(right, dict):
+        # A masked key may have any value, but both sides must have it.
+        keys = [
+            key for key in {**left, **right} if key not in MASKED_KEYS & left.keys() & right.keys()
+        ]
+        parts = [(key, left.get(key, ABSENT), right.get(key, ABSENT)) for key in keys]
+    elif isinstance(left, list) and isinstance(right, list):
+        parts = [
+            (index, *pair) for index, pair in enumerate(zip_longest(left, right, fillvalue=ABSENT))
+        ]
+    else:
+        left, right = _unclocked(left), _unclocked(right)
+        return None if is_equal(left, right) else Divergence(at, left, right)
+    return next(filter(None, (find_divergence(a, b, (*at, key)) for key, a, b in parts)), None)
+
+
+def compare_traffic(left: dict[str, list[Any]], right: dict[str, list[Any]]) -> Divergence | None:
+    services = sorted({*left, *right})
+    found = (find_divergence(left.get(name, []), right.get(name, []), (name,)) for name in services)
+    return next(filter(None, found), None)
+
+
+def diff_file(left: Backend, right: Backend, seed: int, path: Path) -> Result:
+    """Passes only when both targets pass and did the same."""
+    results = [run_file(backend, seed, path, keeps_traffic=True) for backend in (left, right)]
+    seconds = sum(result.seconds for result in results)
+    for result in results:
+        if result.status in ("error", "skipped"):
+            return result
+    problems = [
+        f"on {backend.name}: {result.message}"
+        for backend, result in zip((left, right), results, strict=True)
+        if result.status == "failed"
+    ]
+    if divergence := compare_traffic(results[0].traffic, results[1].traffic):
+        problems.insert(0, f"{path}: {divergence.describe(left.name, right.name)}")
+    verdict = Result(results[0].name, str(path), seconds=seconds)
+    if problems:
+        verdict.stop(CheckFailed(""), "\n".join(problems))
+    return verdict

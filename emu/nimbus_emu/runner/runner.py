@@ -1,0 +1,200 @@
+"""Runs steps on a bench, with the checks that every step gets."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from pydantic import BaseModel
+
+from nimbus_emu.errors import BadInput, CheckFailed, Location
+from nimbus_emu.faults.triage import Crash
+from nimbus_emu.runner.bench import Bench
+from nimbus_emu.runner.checks import check
+from nimbus_emu.runner.request_steps import run_http, run_mcp, run_serial
+from nimbus_emu.runner.turn_step import run_turn
+from nimbus_emu.scenario.document import Limits
+from nimbus_emu.scenario.steps import Expect, ExpectedCrash, Step, Turn
+from nimbus_emu.scenario.values import SECOND
+from nimbus_emu.wire.timers import NEVER
+
+# How long after its own end a step waits for a crash that it expects.
+_GRACE = 30 * SECOND
+
+
+def _numbered(value: Any, number: int) -> Any:
+    """A copy of a step with `{n}` filled in."""
+    if isinstance(value, str):
+        return value.replace("{n}", str(number))
+    if isinstance(value, list):
+        return [_numbered(item, number) for item in value]
+    if isinstance(value, dict):
+        return {key: _numbered(item, number) for key, item in value.items()}
+    if isinstance(value, BaseModel):
+        fields = {name: getattr(value, name) for name in value.model_fields_set}
+        return value.model_copy(update=_numbered(fields, number))
+    return value
+
+
+def _is_expected(crash: Crash, expected: ExpectedCrash) -> bool:
+    return crash.kind == expected.kind and expected.task in (None, crash.task)
+
+
+class Runner:
+    def __init__(self, bench: Bench, limits: Limits) -> None:
+        self.bench, self._limits, self._monitor = bench, limits, bench.monitor
+        self.warnings: list[str] = []
+        self._awaiting_crash = 0
+        self._crashes_judged = 0
+        bench.timeline.watch = self._watch
+
+    def boot(self, expect: Expect) -> None:
+        with self._checked(expect, ("boot",)):
+            self.bench.power_on()
+            if not self.bench.wait_until_ready() and not expect.crash:
+                raise CheckFailed("the device never said READY")
+        if out_of_reach := [line.text for line in self._monitor.lines if " ballast: " in line.text]:
+            raise BadInput(out_of_reach[0].partition(" ballast: ")[2])
+        self._check_heap_floor()
+
+    def step(self, step: Step, at: Location = (), is_nested: bool = False) -> Any:
+        if not is_nested and not self._monitor.boot.is_ready and not step.reboot and not step.wait:
+            raise CheckFailed("the device is not running, so this step cannot start", at)
+        body = getattr(step, step.verb)
+        with self._checked(step.expect, at):
+            if hasattr(body, "expect"):
+                with self._checked(body.expect, (*at, step.verb)):
+                    result = self._act(step, (*at, step.verb), is_nested)
+            else:
+                result = self._act(step, (*at, step.verb), is_nested)
+        if not is_nested:
+            self._check_heap_floor()
+        return result
+
+    def _act(self, step: Step, at: Location, is_nested: bool) -> Any:
+        bench = self.bench
+        if step.turn:
+            return run_turn(bench, step.turn, at, partial(self._start_during, step.turn, at))
+        if step.http:
+            return run_http(bench, step.http, at)
+        if step.mcp:
+            return run_mcp(bench, step.mcp, at)
+        if step.serial:
+            return run_serial(bench, step.serial, at)
+        if step.reboot:
+            bench.reboot(step.reboot)
+        elif step.clock:
+            bench.change_clock(step.clock)
+        elif step.fault:
+            bench.services.ledger.inject(step.fault.service, step.fault.status, step.fault.times)
+        elif step.repeat:
+            for number in range(1, step.repeat.times + 1):
+                for index, inner in enumerate(step.repeat.steps):
+                    self.step(_numbered(inner, number), (*at, "steps", index), is_nested)
+        else:
+            bench.timeline.sleep(step.wait or 0)
+        return None
+
+    def _start_during(self, turn: Turn, at: Location) -> Callable[[], None]:
+        timeline, started = self.bench.timeline, self.bench.timeline.now_us
+        tasks = [
+            timeline.spawn(step.at, partial(self.step, step, (*at, "during", index), True))
+            for index, step in enumerate(turn.during)
+        ]
+
+        def join() -> None:
+            took = timeline.now_us - started
+            if late := [step.at for step in turn.during if step.at > took]:
+                self.warnings.append(
+                    f"the turn was over after {took / SECOND:.1f} s, before its `during` step at "
+                    f"{late[0] / SECOND:g} s; give it a longer `delay`"
+                )
+            timeline.wait(lambda: all(task.dead for task in tasks), NEVER)
+
+        return join
+
+    @contextmanager
+    def _checked(self, expect: Expect, at: Location) -> Iterator[None]:
+        monitor, timeline = self._monitor, self.bench.timeline
+        first_line, first_crash, boot = len(monitor.lines), len(monitor.crashes), monitor.boot
+        tolerates = bool(expect.crash and Crash(expect.crash.kind).is_fatal)
+        self._awaiting_crash += tolerates
+        try:
+            yield
+            if wanted := expect.crash:
+                timeline.wait(lambda: self._has_crashed(first_crash, wanted), _GRACE)
+            if monitor.boot is not boot or not monitor.boot.is_ready or monitor.is_panicking:
+                self._wait_for_recovery(tolerates)
+            timeline.settle()
+            if wanted:
+                self._check_crash(wanted, first_crash, (*at, "expect", "crash"))
+            if expect.has("log"):
+                check("log", expect.log, monitor.text_since(first_line) or None, (*at, "expect"))
+            self._check_refusals()
+        except CheckFailed as failure:
+            failure.location = failure.location or at
+            self._blame_refusal(failure)
+            raise
+        finally:
+            self._awaiting_crash -= tolerates
+
+    def _has_crashed(self, first: int, wanted: ExpectedCrash) -> bool:
+        crashes = self._monitor.crashes[first:]
+        return any(crash.is_fatal or _is_expected(crash, wanted) for crash in crashes)
+
+    def _wait_for_recovery(self, may_stay_down: bool) -> None:
+        if not self.bench.wait_until_ready() and not may_stay_down and not self._awaiting_crash:
+            raise CheckFailed("the device did not come back after its reset")
+
+    def _watch(self) -> None:
+        crashes = self._monitor.crashes
+        if len(crashes) == self._crashes_judged or self._awaiting_crash:
+            return
+        # A panic gets to finish, so that the failure can name its task and show its backtrace.
+        is_told = not self._monitor.is_panicking or len(crashes) > self._crashes_judged + 1
+        if is_told or self.bench.target.is_quiet:
+            new, self._crashes_judged = crashes[self._crashes_judged :], len(crashes)
+            if fatal := [crash for crash in new if crash.is_fatal]:
+                raise CheckFailed(f"unexpected crash: {fatal[0]}")
+
+    def _check_crash(self, wanted: ExpectedCrash, first: int, at: Location) -> None:
+        crashes = self._monitor.crashes[first:]
+        others = [
+            crash
+            for crash in crashes
+            if crash.is_fatal and crash.kind != "boot_loop" and not _is_expected(crash, wanted)
+        ]
+        happened = any(_is_expected(crash, wanted) for crash in crashes)
+        if not happened or (others and wanted.kind != "boot_loop"):
+            actual = ", ".join(dict.fromkeys(map(str, crashes))) or "no crash"
+            expected = Crash(wanted.kind, wanted.task)
+            raise CheckFailed(
+                f"crash is not as expected\nexpected: {expected}\nactual:   {actual}", at
+            )
+        self._crashes_judged = len(self._monitor.crashes)
+
+    def _check_refusals(self) -> None:
+        if refusals := self.bench.services.ledger.refusals:
+            first = refusals[0]
+            refusals.clear()
+            raise CheckFailed(f"a stand-in had to refuse a request: {first}")
+
+    def _blame_refusal(self, failure: CheckFailed) -> None:
+        """A refused request usually explains whatever else went wrong."""
+        try:
+            self._check_refusals()
+        except CheckFailed as refusal:
+            failure.args = (f"{failure}\n{refusal}",)
+
+    def _check_heap_floor(self) -> None:
+        floor, monitor = self._limits.heap_floor, self._monitor
+        if floor is None:
+            return
+        if monitor.boot.is_ready:
+            self.bench.command("STATUS", "STATUS ")
+        if monitor.lowest_heap is None or monitor.lowest_heap < floor:
+            raise CheckFailed(
+                f"the free heap fell below heap_floor\nexpected: at least {floor}\n"
+                f"actual:   {monitor.lowest_heap}",
+                ("limits", "heap_floor"),
+            )

@@ -1,0 +1,124 @@
+"""Runs scenario files and says how each went."""
+
+import multiprocessing
+import signal
+import sys
+import time
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
+from nimbus_emu.runner.bench import Bench
+from nimbus_emu.runner.runner import Runner
+from nimbus_emu.scenario.document import Device, Loaded, load
+from nimbus_emu.scenario.values import SECOND
+from nimbus_emu.scenario.yaml_source import Source
+from nimbus_emu.targets.base import Backend, Hardware
+
+_TAIL_LINES = 15
+
+Status = Literal["passed", "failed", "skipped", "error"]
+
+
+@dataclass
+class Result:
+    name: str
+    path: str
+    status: Status = "passed"
+    message: str = ""
+    exit_code: int = 0
+    seconds: float = 0
+    device_seconds: float = 0
+    lowest_heap: int | None = None
+    warnings: list[str] = field(default_factory=list)
+    log: str = ""
+    traffic: dict[str, list[Any]] = field(default_factory=dict)
+
+    def stop(self, error: NimbusError, message: str) -> None:
+        self.status = "failed" if isinstance(error, CheckFailed) else "error"
+        self.message, self.exit_code = message, error.exit_code
+
+
+def serial_tail(bench: Bench) -> str:
+    lines = bench.monitor.text_since(-_TAIL_LINES).splitlines()[-_TAIL_LINES:]
+    return "serial tail:\n" + ("\n".join(f"  {line[:160]}" for line in lines) or "  (nothing)")
+
+
+def hardware_for(device: Device, seed: int, beside: Path) -> Hardware:
+    start_from = beside.parent / Path(device.state).expanduser() if device.state else None
+    return Hardware(has_card=device.sd, seed=seed, start_from=start_from)
+
+
+def _play(loaded: Loaded, bench: Bench, result: Result) -> None:
+    scenario, source = loaded
+    runner = Runner(bench, scenario.limits)
+    try:
+        runner.boot(scenario.boot.expect)
+        for index, step in enumerate(scenario.steps):
+            runner.step(step, ("steps", index))
+    except CheckFailed as failure:
+        line = source.line_of(failure.location)
+        headline, *details = str(failure).split("\n")
+        parts = [f"{source.name}:{line}: {headline}", source.quote(line), *details]
+        result.stop(failure, "\n".join([*parts, serial_tail(bench)]))
+    finally:
+        result.device_seconds = bench.timeline.now_us / SECOND
+        result.lowest_heap, result.warnings = bench.monitor.lowest_heap, runner.warnings
+        result.log, result.traffic = bench.monitor.text_since(0), bench.services.ledger.traffic
+
+
+def run_loaded(loaded: Loaded, backend: Backend, seed: int, keeps_traffic: bool = False) -> Result:
+    scenario, source = loaded
+    path, started = Path(source.name), time.perf_counter()
+    result = Result(scenario.name or path.stem, source.name)
+    if missing := sorted(scenario.needs() - backend.capabilities):
+        result.status = "skipped"
+        result.message = f"needs {', '.join(missing)}, which {backend.name} lacks"
+        return result
+    try:
+        hardware = hardware_for(scenario.device, seed, path)
+        with Bench(backend, scenario.device, hardware, keeps_traffic) as bench:
+            _play(loaded, bench, result)
+    except BadInput as error:
+        result.stop(error, f"{source.name}:{source.line_of(('device', 'state'))}: {error}")
+    except TargetUnavailable as error:
+        result.stop(error, str(error))
+    result.seconds = time.perf_counter() - started
+    return result
+
+
+def run_file(backend: Backend, seed: int, path: Path, keeps_traffic: bool = False) -> Result:
+    try:
+        loaded = load(Source.read(path))
+    except BadInput as error:
+        result = Result(path.stem, str(path))
+        result.stop(error, str(error))
+        return result
+    return run_loaded(loaded, backend, seed, keeps_traffic)
+
+
+def _prepare_worker() -> None:
+    # The parent alone hears Ctrl-C. Its SIGTERM then unwinds the worker, which cleans up.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+
+
+def run_files(
+    backend: Backend, seed: int, paths: Sequence[Path], workers: int
+) -> Generator[Result, None, None]:
+    """In the order of `paths`."""
+    run = partial(run_file, backend, seed)
+    if min(workers, len(paths)) <= 1:
+        yield from map(run, paths)
+        return
+    with multiprocessing.Pool(min(workers, len(paths)), _prepare_worker) as pool:
+        yield from pool.imap(run, paths)
+
+
+def exit_code_of(results: Sequence[Result]) -> int:
+    if all(result.status == "skipped" for result in results):
+        return BadInput.exit_code
+    return max(result.exit_code for result in results)

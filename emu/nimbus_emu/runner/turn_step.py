@@ -1,0 +1,126 @@
+"""Runs one turn and checks it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from nimbus_emu.errors import CheckFailed, Location
+from nimbus_emu.runner import channels
+from nimbus_emu.runner.bench import Bench
+from nimbus_emu.runner.checks import check, show
+from nimbus_emu.scenario.steps import Turn
+from nimbus_emu.scenario.values import SECOND
+from nimbus_emu.standins.script import Script
+from nimbus_emu.wire.http import Request
+
+# A little over the firmware's own 120 s for a provider call.
+_PATIENCE = 150 * SECOND
+
+
+@dataclass
+class TurnResult:
+    outcome: str
+    replies: list[str]
+    calls: int
+    embedded: list[str]
+    # Of the last provider call, if there was one.
+    prompt: str | None = None
+    input: str | None = None
+    request: dict[str, Any] | None = None
+    turn: Any = None
+
+    @property
+    def reply(self) -> str | None:
+        return "".join(self.replies) if self.replies else None
+
+
+def _parsed_turn(bench: Bench) -> Any:
+    response = bench.request(Request("GET", "/api/lastturn", bench.authorisation()))
+    match response and response.data:
+        case {"ok": True, "turn": turn}:
+            return turn
+        case {"ok": False, **failed}:
+            return {key: failed[key] for key in ("error", "field") if key in failed}
+    return None
+
+
+def _check_fit(script: Script, at: Location) -> None:
+    if misfit := script.misfit:
+        raise CheckFailed(
+            f"`llm` does not fit the turn schema that the device sent: {misfit}\n"
+            "A real provider could not answer this. `llm_raw` sends text unchecked.",
+            (*at, "llm", *misfit.at),
+        )
+
+
+def _check_script_was_used(turn: Turn, script: Script, result: TurnResult, at: Location) -> None:
+    says_what_instead = any(map(turn.expect.has, ("outcome", "reply", "replies", "log", "crash")))
+    if result.outcome != "ok" and says_what_instead:
+        return
+    if script.asked_for < len(script.answers):
+        raise CheckFailed(
+            f"scripted answer {script.asked_for + 1} of {len(script.answers)} was never used: the "
+            f"turn ended as `{result.outcome}` after {result.calls} provider call(s), "
+            f"with the reply {show(result.reply)}",
+            (*at, "llm" if turn.llm else "llm_raw"),
+        )
+    if result.outcome in ("unanswered", "busy"):
+        raise CheckFailed(f"the device left the message {result.outcome}", at)
+
+
+def run_turn(
+    bench: Bench, turn: Turn, at: Location, meanwhile: Callable[[], Callable[[], None]]
+) -> TurnResult:
+    """`meanwhile` starts the `during` steps, and returns a function that waits for them."""
+    scripts, answers = bench.services.scripts, turn.llm or turn.llm_raw
+    if answers:
+        bench.provision()
+    script = Script(turn.say, answers, turn.delay)
+    scripts.open.append(script)
+    try:
+        join = meanwhile()
+        sent = channels.send(bench, turn)
+        patience = (_PATIENCE + max(other.delay_us for other in scripts.open)) * len(scripts.open)
+        patience += max((step.at for step in turn.during), default=0) + turn.delay
+        bench.timeline.wait(lambda: script.misfit or sent.is_over(), patience)
+        _check_fit(script, at)
+        bench.timeline.settle()
+        outcome, replies = sent.result()
+    finally:
+        scripts.open.remove(script)
+    result = TurnResult(outcome, replies, len(script.questions), script.embedded)
+    if script.questions:
+        result.prompt, result.input, _, result.request = script.questions[-1]
+        result.turn = _parsed_turn(bench) if turn.expect.has("turn") else None
+    bench.services.ledger.record("turns", {"say": turn.say, "outcome": outcome, "replies": replies})
+    join()
+    _check_turn(turn, result, at)
+    _check_script_was_used(turn, script, result, at)
+    return result
+
+
+def _check_turn(turn: Turn, result: TurnResult, at: Location) -> None:
+    for name in (
+        "outcome",
+        "reply",
+        "replies",
+        "calls",
+        "embedded",
+        "prompt",
+        "input",
+        "request",
+        "turn",
+    ):
+        if not turn.expect.has(name):
+            continue
+        expected = getattr(turn.expect, name)
+        if (
+            name in ("prompt", "input", "request", "turn")
+            and expected is not None
+            and not result.calls
+        ):
+            problem = f"there is no {name} to check: the provider was never called"
+            raise CheckFailed(
+                f"{problem} (the turn ended as `{result.outcome}`)", (*at, "expect", name)
+            )
+        check(name, expected, getattr(result, name), (*at, "expect"))

@@ -1,0 +1,1 @@
+"""The scenario language: reading it, checking it, and matching its expectations."""

@@ -1,0 +1,251 @@
+"""The steps of a scenario. The docstrings become the hints that editors show."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from nimbus_emu.faults.triage import CrashKind
+from nimbus_emu.scenario.expectations import (
+    ExpectedData,
+    ExpectedNumber,
+    ExpectedText,
+    ExpectedTexts,
+    check_text,
+)
+from nimbus_emu.scenario.values import Clock, Duration, Node, Text, problem
+
+OWNER = "owner"
+_CONSOLE_TEXT_MAX = 507
+_METHODS = ("get", "post", "put", "delete")
+
+Outcome = Literal[
+    "ok", "low_heap", "no_key", "provider_failed", "bad_turn",
+    "ignored", "skipped", "busy", "lost", "unanswered",
+]  # fmt: skip
+
+
+class ExpectedCrash(Node):
+    kind: CrashKind
+    task: Text | None = None
+
+
+def _crash_from_kind(value: Any) -> Any:
+    return {"kind": value} if isinstance(value, str) else value
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+class Expect(Node):
+    log: ExpectedText = None
+    """The serial output during the step."""
+    crash: Annotated[
+        ExpectedCrash | None,
+        BeforeValidator(_crash_from_kind, json_schema_input_type=CrashKind | ExpectedCrash | None),
+    ] = None
+    """The crash that must happen. Any other fails the step."""
+
+
+class TurnExpect(Expect):
+    reply: ExpectedText = None
+    """All the text that was delivered; null for none."""
+    replies: ExpectedTexts = None
+    """The delivered messages, one by one."""
+    prompt: ExpectedText = None
+    """The system prompt that the provider received."""
+    input: ExpectedText = None
+    """The input that the provider received."""
+    request: ExpectedData = None
+    """The body of the provider request."""
+    turn: ExpectedData = None
+    """The turn as the device parsed it, or {error: …}."""
+    calls: ExpectedNumber = None
+    """How many times the provider was asked for this turn."""
+    embedded: ExpectedTexts = None
+    """The texts that were sent to be embedded."""
+    outcome: Outcome | None = None
+    """How the turn ended."""
+
+
+class Turn(Node):
+    say: Text
+    """The user's message."""
+    via: Literal["telegram", "serial", "web"] = "telegram"
+    sender: Text = Field(OWNER, alias="from")
+    """A name or a chat id. Only the owner and those in `device.allow` are answered."""
+    llm: Annotated[
+        list[dict[str, Any]],
+        BeforeValidator(_as_list, json_schema_input_type=dict[str, Any] | list[dict[str, Any]]),
+    ] = []
+    """The orch_turn that the provider answers. A list scripts several calls."""
+    llm_raw: Annotated[
+        list[Text], BeforeValidator(_as_list, json_schema_input_type=str | list[str])
+    ] = []
+    """The provider's exact text, unchecked."""
+    delay: Duration = 0
+    """How long the provider takes."""
+    during: list["TimedStep"] = []
+    """Steps that run while the turn is in flight."""
+    expect: TurnExpect = Field(default_factory=TurnExpect)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.llm and self.llm_raw:
+            raise problem("give `llm` or `llm_raw`, not both", "llm_raw")
+        if not self.say.strip():
+            raise problem("`say` is empty; put text that starts with # in quotes", "say")
+        if self.via != "telegram" and self.sender != OWNER:
+            raise problem(
+                "`from` needs `via: telegram`: serial and the web are the owner's", "from"
+            )
+        if self.via == "telegram" and len(self.say) > 4096:
+            raise problem("Telegram takes at most 4096 characters", "say")
+        fits = len(self.say.encode()) <= _CONSOLE_TEXT_MAX and not re.search(
+            "[\r\n]", self.say.strip()
+        )
+        if self.via == "serial" and not fits:
+            raise problem(f"the console takes one line of at most {_CONSOLE_TEXT_MAX} bytes", "say")
+        return self
+
+
+class HttpExpect(Expect):
+    status: ExpectedNumber = None
+    """Any 2xx, unless given."""
+    json_: ExpectedData = Field(default=None, alias="json")
+    text: ExpectedText = None
+    """The body as text."""
+
+
+class Http(Node):
+    get: Text | None = None
+    post: Text | None = None
+    put: Text | None = None
+    delete: Text | None = None
+    json_: Any = Field(None, alias="json")
+    form: dict[str, Text] | None = None
+    body: Text | None = None
+    headers: dict[str, Text] = {}
+    token: Text | None = None
+    """Replaces the device's token; null sends none."""
+    expect: HttpExpect = Field(default_factory=HttpExpect)
+
+    @property
+    def method(self) -> str:
+        return next(name for name in _METHODS if getattr(self, name) is not None)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if sum(getattr(self, name) is not None for name in _METHODS) != 1:
+            raise problem(f"give one of {', '.join(_METHODS)}, with the path")
+        if not getattr(self, self.method).startswith("/"):
+            raise problem("a path starts with /", self.method)
+        if sum(map(self.has, ("json_", "form", "body"))) > 1:
+            raise problem("give only one of json, form and body")
+        for name, value in {**self.headers, "token": self.token or ""}.items():
+            if not re.fullmatch(r"[\w-]+", name, re.ASCII) or re.search("[\r\n\0]", value):
+                raise problem(f"`{name}` cannot be sent as one header line", "headers", name)
+        return self
+
+
+class McpExpect(Expect):
+    text: ExpectedText = None
+    json_: ExpectedData = Field(default=None, alias="json")
+    """The text, read as JSON."""
+    error: bool | None = None
+    """Whether the tool failed. False, unless this or `text` is given."""
+
+
+class Mcp(Node):
+    tool: Text
+    args: dict[str, Any] = {}
+    expect: McpExpect = Field(default_factory=McpExpect)
+
+
+class SerialExpect(Expect):
+    equals: Text | None = None
+    """The console's answer, without log lines."""
+    contains: Any = None
+    not_contains: Any = None
+    matches: Any = None
+    length: Any = None
+
+    def matcher(self, *names: str) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names if self.has(name)}
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if matcher := self.matcher("contains", "not_contains", "matches", "length"):
+            check_text(matcher)
+        return self
+
+
+def _equals_from_text(value: Any) -> Any:
+    return value if isinstance(value, dict) else {"equals": value}
+
+
+class Serial(Node):
+    send: Text | None = None
+    """A console line. Without it the step only waits for the expected output."""
+    timeout: Duration = 30_000_000
+    expect: Annotated[
+        SerialExpect, BeforeValidator(_equals_from_text, json_schema_input_type=str | SerialExpect)
+    ] = Field(default_factory=SerialExpect)
+
+
+class Fault(Node):
+    service: Literal["responses", "embeddings", "getUpdates", "sendMessage"]
+    status: int = Field(ge=400, le=599)
+    times: int = Field(1, ge=1)
+    """How many of the next requests get this status."""
+
+
+class Repeat(Node):
+    times: int = Field(ge=1, le=1_000_000)
+    steps: list["Step"] = Field(min_length=1)
+    """`{n}` in their texts becomes the round's number, from 1."""
+
+
+class Step(Node):
+    turn: Turn | None = None
+    http: Http | None = None
+    mcp: Mcp | None = None
+    serial: Serial | None = None
+    reboot: Literal["power", "soft", "flash"] | None = None
+    """`flash` also erases NVS."""
+    wait: Duration | None = None
+    """Lives through the time."""
+    clock: Clock | None = None
+    """Jumps the calendar: +31d, -2h, or a date."""
+    fault: Fault | None = None
+    """Makes a service answer with an error."""
+    repeat: Repeat | None = None
+    expect: Expect = Field(default_factory=Expect)
+
+    @property
+    def verb(self) -> str:
+        return next(name for name in VERBS if self.has(name))
+
+    @property
+    def children(self) -> list["Step"]:
+        return [*self.turn.during] if self.turn else self.repeat.steps if self.repeat else []
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        verbs = [name for name in VERBS if self.has(name)]
+        if len(verbs) > 1:
+            raise problem(f"`{verbs[0]}` and `{verbs[1]}` are two steps; start each with `- `")
+        if not verbs:
+            raise problem(f"a step needs one of {', '.join(VERBS)}")
+        if getattr(self, verbs[0]) is None:
+            raise problem(f"`{verbs[0]}` is empty; indent its keys below it", verbs[0])
+        return self
+
+
+VERBS = tuple(name for name in Step.model_fields if name != "expect")
+
+
+class TimedStep(Step):
+    at: Duration
+    """Counted from the start of the turn."""

@@ -1,0 +1,41 @@
+"""What all stand-ins share: the record of traffic, the refusals, and the faults to inject."""
+
+from collections import defaultdict, deque
+from typing import Any
+
+
+class Refusal(Exception):
+    """A request that the real service would turn down."""
+
+    def __init__(self, status: int, message: str, code: str | None = None) -> None:
+        super().__init__(message)
+        self.status, self.code = status, code
+
+
+class InjectedFault(Refusal):
+    """An error that a scenario asked for, and so no mistake of the firmware's."""
+
+
+class Ledger:
+    def __init__(self, keeps_traffic: bool = False) -> None:
+        self._keeps_traffic = keeps_traffic
+        self.traffic: dict[str, list[Any]] = defaultdict(list)
+        self.refusals: deque[str] = deque(maxlen=100)
+        self._faults: dict[str, tuple[int, int]] = {}
+
+    def record(self, service: str, entry: Any) -> None:
+        if self._keeps_traffic:
+            self.traffic[service].append(entry)
+
+    def note_refusal(self, what: str, refusal: Refusal) -> None:
+        if not isinstance(refusal, InjectedFault):
+            self.refusals.append(f"{what}: {refusal.status} {refusal}")
+
+    def inject(self, endpoint: str, status: int, times: int) -> None:
+        self._faults[endpoint] = status, times
+
+    def raise_injected(self, endpoint: str) -> None:
+        status, times = self._faults.get(endpoint, (0, 0))
+        if times:
+            self._faults[endpoint] = status, times - 1
+            raise InjectedFault(status, "injected by the scenario")

@@ -1,0 +1,44 @@
+"""All the stand-ins of one device, with the credentials that they accept."""
+
+import random
+import zlib
+from collections.abc import Callable
+from functools import partial
+
+from nimbus_emu.scenario.steps import OWNER
+from nimbus_emu.standins.ledger import Ledger
+from nimbus_emu.standins.openai import OpenAi
+from nimbus_emu.standins.script import Scripts
+from nimbus_emu.standins.telegram import Telegram
+from nimbus_emu.wire.http import Handler, ServerConnection
+from nimbus_emu.wire.link import Acceptor
+from nimbus_emu.wire.timers import Timers
+
+OPENAI_KEY = "sk-stand-in-0123456789abcdef"
+BOT_TOKEN = "7000000001:stand-in-0123456789abcdef0123456789"
+# Above 2**32, so firmware that cuts chat ids to 32 bits answers nobody.
+OWNER_CHAT = 5_000_000_001
+
+
+def chat_id_of(sender: str) -> int:
+    if sender == OWNER:
+        return OWNER_CHAT
+    is_id = sender.isascii() and sender.removeprefix("-").isdigit() and len(sender) <= 16
+    return int(sender) if is_id else 6_000_000_000 + zlib.crc32(sender.encode())
+
+
+def web_token(seed: int) -> str:
+    return random.Random(seed).randbytes(12).hex()
+
+
+class Services:
+    def __init__(
+        self, timers: Timers, date: Callable[[], int], keeps_traffic: bool = False
+    ) -> None:
+        self.ledger = Ledger(keeps_traffic)
+        self.scripts = Scripts()
+        self.telegram = Telegram(BOT_TOKEN, OWNER_CHAT, self.ledger, timers, date)
+        self.openai = OpenAi(OPENAI_KEY, self.ledger, self.scripts, timers, date)
+
+    def acceptor(self, handler: Handler) -> Acceptor:
+        return partial(ServerConnection, handler, self.ledger.refusals.append)

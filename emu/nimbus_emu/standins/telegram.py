@@ -1,0 +1,220 @@
+"""The Telegram Bot API, and under /user/ the human's side of the chat."""
+
+import json
+import re
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl, unquote
+
+from nimbus_emu.standins.ledger import Ledger, Refusal
+from nimbus_emu.standins.telegram_text import bad_request, visible_text
+from nimbus_emu.wire.http import Call, Request, Response
+from nimbus_emu.wire.timers import Timers
+
+Parameters = dict[str, Any]
+
+_SECOND = 1_000_000
+_BOT_PATH = re.compile(r"/bot([0-9]+:[^/]+)/([^/]*)")
+_CONFLICT = (
+    "Conflict: terminated by other getUpdates request; "
+    "make sure that only one bot instance is running"
+)
+
+
+@dataclass(eq=False)
+class Update:
+    id: int
+    message: dict[str, Any]
+    is_served: bool = False
+    is_confirmed: bool = False
+    # What the bot sent to the chat while this was served and not yet confirmed.
+    replies: list[str] = field(default_factory=list)
+
+
+def _parameters_of(request: Request) -> Parameters:
+    query = request.target.partition("?")[2]
+    parameters: Parameters = dict(parse_qsl(query, errors="surrogateescape"))
+    body = request.body.decode(errors="surrogateescape")
+    if not request.headers.get("content-type", "").startswith("application/json"):
+        return parameters | dict(parse_qsl(body, errors="surrogateescape"))
+    try:
+        return parameters | dict(json.loads(body or "{}").items())
+    except (ValueError, AttributeError, RecursionError):
+        raise bad_request("can't parse the JSON object") from None
+
+
+def _integer(parameters: Parameters, name: str, default: int) -> int:
+    text = str(parameters.get(name))
+    return int(text) if re.fullmatch(r"-?[0-9]{1,19}", text) else default
+
+
+def _ok(result: Any) -> Response:
+    response = Response.of({"ok": True, "result": result})
+    # The real server breaks the line here, which has tripped line-based readers.
+    response.body = re.sub(rb'(\{"update_id":[0-9]+,)', rb"\1\n", response.body)
+    return response
+
+
+def _error(status: int, description: str) -> Response:
+    return Response.of({"ok": False, "error_code": status, "description": description}, status)
+
+
+class Telegram:
+    HOST = "api.telegram.org"
+
+    def __init__(
+        self, token: str, owner: int, ledger: Ledger, timers: Timers, date: Callable[[], int]
+    ) -> None:
+        self._token, self._owner, self._ledger = token, owner, ledger
+        self._timers, self._date = timers, date
+        self._bot = {
+            "id": int(token.partition(":")[0]),
+            "is_bot": True,
+            "first_name": "Nimbus",
+            "username": "nimbus_emu_bot",
+        }
+        self._chats: dict[int, dict[str, Any]] = {}
+        self._join(owner, "Owner")
+        self._pending: deque[Update] = deque()
+        self._sent: deque[dict[str, Any]] = deque(maxlen=1000)
+        self._message_count = 0
+        self._wants_messages = True
+        self._parked: tuple[Call, int] | None = None
+        self._last_poll: Call | None = None
+        self._previous_poll = (-1, 0)
+        self.next_update_id = 700_000_001
+
+    @property
+    def has_listener(self) -> bool:
+        """Whether a poll has come in over a connection that is still open."""
+        return bool(self._last_poll and self._last_poll.is_connected)
+
+    def say(self, chat_id: int, name: str, text: str) -> Update:
+        """A human writes to the bot."""
+        self._join(chat_id, name)
+        sender = {"id": abs(chat_id), "is_bot": False, "first_name": name}
+        update = Update(self.next_update_id, self._message(chat_id, sender, text))
+        self.next_update_id += 1
+        if self._wants_messages:
+            self._pending.append(update)
+            if self._parked and self._parked[0].is_waiting:
+                self._serve(*self._parked)
+        return update
+
+    def __call__(self, call: Call) -> None:
+        path = unquote(call.request.path)
+        try:
+            if path == "/user/messages":
+                call.respond(self._as_user(call.request))
+            elif not (match := _BOT_PATH.fullmatch(path)):
+                raise Refusal(404, "Not Found")
+            elif match[1] != self._token:
+                raise Refusal(401, "Unauthorized")
+            else:
+                self._as_bot(call, match[2].lower(), _parameters_of(call.request))
+        except Refusal as refusal:
+            self._ledger.note_refusal(f"Telegram {path.rpartition('/')[2]}", refusal)
+            call.respond(_error(refusal.status, str(refusal)))
+
+    def _as_user(self, request: Request) -> Response:
+        if request.method == "GET":
+            return _ok(list(self._sent))
+        parameters = _parameters_of(request)
+        text = visible_text(str(parameters.get("text", "")), "")
+        return _ok(self.say(_integer(parameters, "chat_id", self._owner), "User", text).message)
+
+    def _as_bot(self, call: Call, method: str, parameters: Parameters) -> None:
+        match method:
+            case "getupdates":
+                self._get_updates(call, parameters)
+            case "sendmessage":
+                call.respond(_ok(self._send_message(parameters)))
+            case "getme":
+                call.respond(_ok(self._bot))
+            case "deletewebhook":
+                call.respond(_ok(True))
+            case _:
+                raise Refusal(404, "Not Found: method not found")
+
+    def _join(self, chat_id: int, name: str) -> None:
+        kind = (
+            {"first_name": name, "type": "private"}
+            if chat_id > 0
+            else {"title": name, "type": "group"}
+        )
+        self._chats.setdefault(chat_id, {"id": chat_id, **kind})
+
+    def _message(self, chat_id: int, sender: dict[str, Any], text: str) -> dict[str, Any]:
+        self._message_count += 1
+        return {
+            "message_id": self._message_count,
+            "from": sender,
+            "chat": self._chats[chat_id],
+            "date": self._date(),
+            "text": text,
+        }
+
+    def _send_message(self, parameters: Parameters) -> dict[str, Any]:
+        if parameters.get("chat_id") in (None, ""):
+            raise bad_request("chat_id is empty")
+        text = visible_text(
+            str(parameters.get("text", "")), str(parameters.get("parse_mode") or "")
+        )
+        chat_id = _integer(parameters, "chat_id", 0)
+        if chat_id not in self._chats:
+            raise bad_request("chat not found")
+        self._ledger.raise_injected("sendMessage")
+        self._ledger.record("telegram", {"method": "sendMessage", **parameters})
+        for update in self._pending:
+            if update.is_served and update.message["chat"]["id"] == chat_id:
+                update.replies.append(text)
+                break
+        self._sent.append(self._message(chat_id, self._bot, text))
+        return self._sent[-1]
+
+    def _get_updates(self, call: Call, parameters: Parameters) -> None:
+        self._last_poll = call
+        self._ledger.raise_injected("getUpdates")
+        offset, now = _integer(parameters, "offset", 0), self._timers.now_us()
+        limit = max(1, min(_integer(parameters, "limit", 100), 100))
+        timeout = max(0, min(_integer(parameters, "timeout", 0), 50))
+        previous_offset, previous_time = self._previous_poll
+        self._previous_poll = offset, now
+        if offset == previous_offset and now - previous_time < 3 * _SECOND:
+            timeout = max(timeout, 3)
+            limit = 1 if now - previous_time < _SECOND // 2 else limit
+        self._set_filter(parameters.get("allowed_updates"))
+        self._confirm(offset)
+        if self._pending or not timeout:
+            self._serve(call, limit)
+            return
+        if self._parked:
+            self._parked[0].respond(_error(409, _CONFLICT))
+        self._parked = call, limit
+        self._timers.call_later(timeout * _SECOND, lambda: call.respond(_NO_UPDATES))
+
+    def _set_filter(self, allowed: Any) -> None:
+        if isinstance(allowed, str) and allowed.startswith("["):
+            allowed = re.findall(r'"(\w+)"', allowed)
+        if isinstance(allowed, list):
+            self._wants_messages = not allowed or "message" in allowed
+
+    def _confirm(self, offset: int) -> None:
+        if offset > self.next_update_id + 10:
+            return
+        pending = self._pending
+        while pending and (len(pending) > -offset if offset < 0 else pending[0].id < offset):
+            pending.popleft().is_confirmed = True
+
+    def _serve(self, call: Call, limit: int) -> None:
+        updates = [update for update, _ in zip(self._pending, range(limit), strict=False)]
+        for update in updates:
+            update.is_served = True
+        call.respond(
+            _ok([{"update_id": update.id, "message": update.message} for update in updates])
+        )
+
+
+_NO_UPDATES = _ok([])

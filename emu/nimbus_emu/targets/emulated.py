@@ -1,0 +1,28 @@
+"""What the targets that keep their flash in a `State` have in common."""
+
+from nimbus_emu.targets.base import Hardware, Target
+from nimbus_emu.targets.state import State
+
+
+class EmulatedTarget(Target):
+    def __init__(self, hardware: Hardware) -> None:
+        self.hardware = hardware
+        self.state = State(hardware)
+        self._boots = 0
+
+    def next_seed(self) -> int:
+        """Each boot gets other random numbers, and each run the same ones."""
+        self._boots += 1
+        return (self.hardware.seed * 1_000_003 + self._boots) % 2**63
+
+    def read_settings(self) -> dict[str, str]:
+        return self.state.read_settings()
+
+    def write_settings(self, settings: dict[str, str], erase: bool = False) -> None:
+        self.state.write_settings(settings, erase)
+
+    def close(self) -> None:
+        try:
+            self.power_off()
+        finally:
+            self.state.close()

@@ -1,0 +1,33 @@
+"""The two ends of a connection, whatever carries it."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+
+class Link(Protocol):
+    """The sending side. After `close`, nothing more is delivered to the peer."""
+
+    def send(self, data: bytes) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Peer(Protocol):
+    """The receiving side."""
+
+    def received(self, data: bytes) -> None: ...
+
+    def closed(self) -> None: ...
+
+
+Acceptor = Callable[[Link], Peer]
+
+
+class DeadLink:
+    """What a refused connection leaves."""
+
+    def send(self, data: bytes) -> None:
+        pass
+
+    def close(self) -> None:
+        pass

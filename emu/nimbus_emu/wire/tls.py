@@ -1,0 +1,62 @@
+"""The server side of TLS over a `Link`, with certificates from an authority made for this run."""
+
+import ssl
+from functools import cache
+
+import trustme
+
+from nimbus_emu.wire.link import Acceptor, Link
+
+
+@cache
+def _authority() -> trustme.CA:
+    return trustme.CA(organization_name="nimbus-emu", organization_unit_name="stand-ins")
+
+
+def authority_pem() -> str:
+    return _authority().cert_pem.bytes().decode()
+
+
+@cache
+def _context(host: str) -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    _authority().issue_cert(host).configure_cert(context)
+    return context
+
+
+class TlsServer:
+    """A `Peer` to the transport below it, and a `Link` to the service above it."""
+
+    def __init__(self, host: str, accept: Acceptor, transport: Link) -> None:
+        self._transport = transport
+        self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
+        self._session = _context(host).wrap_bio(self._incoming, self._outgoing, server_side=True)
+        self._service = accept(self)
+
+    def received(self, data: bytes) -> None:
+        self._incoming.write(data)
+        try:
+            while plain := self._session.read(65_536):
+                self._service.received(plain)
+        except ssl.SSLWantReadError:
+            self._flush()
+            return
+        except ssl.SSLError:
+            pass
+        self.close()
+        self.closed()
+
+    def closed(self) -> None:
+        self._service.closed()
+
+    def send(self, data: bytes) -> None:
+        self._session.write(data)
+        self._flush()
+
+    def close(self) -> None:
+        self._flush()
+        self._transport.close()
+
+    def _flush(self) -> None:
+        if data := self._outgoing.read():
+            self._transport.send(data)

@@ -1,0 +1,12 @@
+name: Without its directory the fact store is gone after a reboot
+device:
+  sd: false
+  options: {make_parent_dirs: false}
+boot:
+  expect:
+    log: {contains: cannot create /data/vectors.jsonl}
+steps:
+  - turn: {say: Keep this., llm: {reply: Kept., mem_write: [{content: Rent is due on the 3rd}]}}
+  - http: {get: /api/mem/stats, expect: {json: {vectors: 1, store: ram}}}
+  - reboot: soft
+  - http: {get: /api/mem/stats, expect: {json: {vectors: 0}}}

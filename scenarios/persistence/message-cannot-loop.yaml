@@ -1,0 +1,12 @@
+name: A message that was in flight at two resets is skipped with a notice
+requires: [virtual_time]
+steps:
+  - turn:
+      say: This one is cursed.
+      delay: 30s
+      llm: {reply: Never delivered.}
+      during:
+        - {at: 4s, reboot: power}
+        - {at: 10s, reboot: power}
+      expect: {outcome: skipped, calls: 2, reply: {contains: I have skipped it}}
+  - turn: {say: This one is fine., llm: {reply: Good.}, expect: {reply: Good.}}

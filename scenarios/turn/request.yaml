@@ -1,0 +1,25 @@
+name: The request asks for the whole turn contract, strictly
+steps:
+  - turn:
+      say: Hello.
+      llm: {reply: Hello.}
+      expect:
+        request:
+          model: gpt-5-mini
+          store: false
+          text:
+            format:
+              type: json_schema
+              name: orch_turn
+              strict: true
+              schema:
+                required:
+                  [reply, memory, ask, device, mem_write, mem_query, session_ops, scratchpad]
+                properties:
+                  device: {items: {anyOf: {length: 5}}}
+                  mem_write: {items: {required: [content, importance, permanent, ttl]}}
+                  scratchpad: {required: [active, short, mid, long]}
+                  session_ops:
+                    items:
+                      required: [op, id, task, provider, model, skill, name, project, attach]
+                      properties: {op: {enum: [spawn, terminate]}}
