@@ -1,0 +1,79 @@
+import pytest
+
+from tests.support import booted
+
+TURN = {
+    "say": "Keep this.",
+    "llm": {
+        "reply": "Kept.",
+        "memory": "Working notes",
+        "mem_write": [{"content": "The ladder is in the garage"}],
+        "scratchpad": {"long": ["Paint the fence"]},
+    },
+}
+
+
+@pytest.mark.parametrize("sd", [True, False])
+@pytest.mark.parametrize(("writer", "reader"), [("model", "native"), ("native", "model")])
+def test_what_one_target_stores_the_other_opens(backends, tmp_path, writer, reader, sd):
+    with booted(backends[writer], tmp_path, sd=sd) as device:
+        device(turn=TURN)
+    with booted(backends[reader], tmp_path, sd=sd) as device:
+        prompt = device(turn={"say": "Where is the ladder?"}).prompt
+    for stored in ("Working notes", "in the garage", "Paint the fence", "assistant: Kept."):
+        assert stored in prompt
+
+
+def test_a_torn_line_costs_no_other_line(backend, tmp_path):
+    with booted(backend, tmp_path) as device:
+        device.remember("Before the cut")
+    with (tmp_path / "card/mem/vectors.jsonl").open("a") as file:
+        file.write('{"id":2,"space":"ow')
+    with booted(backend, tmp_path) as device:
+        device.remember("Afterwards")
+        device(reboot="power")
+        assert device.get("/api/mem/stats")["vectors"] == 2
+
+
+def test_a_rewrite_cut_between_remove_and_rename_is_finished_at_boot(backend, tmp_path):
+    with booted(backend, tmp_path) as device:
+        device.remember("Survivor")
+    store = tmp_path / "card/mem/vectors.jsonl"
+    store.rename(store.with_suffix(".jsonl.new"))
+    with booted(backend, tmp_path) as device:
+        assert device.get("/api/mem/stats")["vectors"] == 1
+
+
+def test_a_store_from_newer_firmware_is_left_alone(backend, tmp_path):
+    with booted(backend, tmp_path):
+        pass
+    store, newer = tmp_path / "card/mem/vectors.jsonl", '{"version":2}\n{"future":true}\n'
+    store.write_text(newer)
+    with booted(backend, tmp_path) as device:
+        device.remember("Only in RAM")
+        assert "newer firmware" in device.log
+    assert store.read_text() == newer
+
+
+def facts_after_cut(backend, at_ms, **device):
+    with booted(backend, **device) as session:
+        session.remember("Acknowledged before the cut")
+        write = {"mem_write": [{"content": "In flight"}]}
+        session(
+            turn={
+                "say": "Go",
+                "via": "serial",
+                "llm": write,
+                "expect": {"reply": {"not_contains": "Warning"}},
+                "during": [{"at": f"{at_ms}ms", "reboot": "power"}],
+            }
+        )
+        return session.get("/api/mem/stats")["vectors"]
+
+
+@pytest.mark.parametrize("atomic", [True, False])
+def test_only_a_save_in_place_loses_acknowledged_facts_to_a_power_cut(backend, atomic):
+    # The save follows the turn's three handshakes of 1 s each.
+    options = {"atomic_saves": atomic}
+    counts = {facts_after_cut(backend, at, options=options) for at in range(3100, 3125, 2)}
+    assert counts == ({1, 2} if atomic else {0, 1, 2})

@@ -1,0 +1,32 @@
+import threading
+import time
+from contextlib import closing
+
+import pytest
+
+from nimbus_emu.standins.services import Services
+from nimbus_emu.wire.sockets import Reactor
+from nimbus_emu.wire.timers import Timers
+
+
+@pytest.fixture
+def origins():
+    """The stand-ins over HTTP, with no device among their clients."""
+    timers = Timers(lambda: time.monotonic_ns() // 1000)
+    services, stop = Services(timers, lambda: 1_800_000_000), threading.Event()
+
+    def serve():
+        while not stop.is_set():
+            reactor.poll(0.005)
+            timers.fire_due()
+
+    with closing(Reactor()) as reactor:
+        ports = {
+            name: reactor.listen(services.acceptor(getattr(services, name)))
+            for name in ("openai", "telegram")
+        }
+        thread = threading.Thread(target=serve)
+        thread.start()
+        yield {name: f"http://127.0.0.1:{port}" for name, port in ports.items()}
+        stop.set()
+        thread.join()

@@ -1,0 +1,69 @@
+import json
+import re
+
+import jsonschema
+import pytest
+
+from nimbus_emu.runner.diff import MASKED_KEYS
+from nimbus_emu.scenario.discovery import SHIPPED, find_scenarios
+from nimbus_emu.scenario.document import json_schema
+from nimbus_emu.scenario.yaml_source import Source
+from tests.support import ROOT
+
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = [
+    pytest.param(example, id=f"{page.name}-{index}")
+    for page in DOCS
+    for index, example in enumerate(
+        re.findall(r"```yaml\n(name:.*?)```", page.read_text(), re.DOTALL)
+    )
+]
+
+
+def modules(folder, *suffixes):
+    files = (path for path in folder.rglob("*") if path.suffix in suffixes)
+    return {path.relative_to(folder).with_suffix("") for path in files if path.stem != "__init__"}
+
+
+def test_model_has_the_modules_of_the_core():
+    core = modules(ROOT / "idf_component/core", ".cpp", ".hpp")
+    # What only C++ needs: fallible buffers.
+    unmodelled = {"util/buffer"}
+    model = modules(ROOT / "model/nimbus_model/firmware", ".py")
+    assert {path.as_posix() for path in core ^ model} == unmodelled
+
+
+@pytest.mark.parametrize(
+    ("folder", "forbidden"),
+    [
+        ("model", "nimbus_emu"),
+        ("model/nimbus_model/board", "nimbus_model.firmware"),
+        ("emu/nimbus_emu/runner", "nimbus_model.firmware"),
+        ("emu/nimbus_emu/standins", "nimbus_model"),
+    ],
+)
+def test_layers_do_not_import_upwards(folder, forbidden):
+    assert [path for path in (ROOT / folder).rglob("*.py") if forbidden in path.read_text()] == []
+
+
+def test_published_schema_is_current():
+    published = json.loads((ROOT / "docs/scenario.schema.json").read_text())
+    assert published == json_schema(), "run: nimbus-emu schema > docs/scenario.schema.json"
+
+
+def test_schema_accepts_the_shipped_suite_and_refuses_a_typo():
+    validator = jsonschema.Draft202012Validator(json_schema())
+    for path in find_scenarios([SHIPPED]):
+        validator.validate(Source.read(path).data)
+    assert not validator.is_valid({"steps": [{"turn": {"say": "Hi", "expcet": {}}}]})
+
+
+def test_docs_list_the_whole_mask():
+    page = (ROOT / "docs/commands.md").read_text()
+    assert [key for key in MASKED_KEYS if f"`{key}`" not in page] == []
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_examples_in_the_docs_pass(cli, scenario, target, example):
+    result = cli("run", scenario(example), "--target", target)
+    assert result.exit_code == 0, result.output

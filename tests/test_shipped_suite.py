@@ -1,0 +1,12 @@
+import pytest
+
+from nimbus_emu.runner.diff import diff_file
+from nimbus_emu.scenario.discovery import SHIPPED, find_scenarios
+
+
+@pytest.mark.parametrize(
+    "path", find_scenarios([SHIPPED]), ids=lambda path: str(path.relative_to(SHIPPED))
+)
+def test_passes_on_model_and_native_without_divergence(backends, path):
+    result = diff_file(backends["model"], backends["native"], 0, path)
+    assert result.status == "passed", result.message
