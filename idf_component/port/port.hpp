@@ -84,6 +84,7 @@ struct HeapStats {
   size_t total;
   size_t free;
   size_t lowest_free;
+  // A port may leave it 0 for PSRAM.
   size_t largest_block;
 };
 
@@ -103,6 +104,7 @@ enum class NvsType { String, Blob };
 
 std::optional<std::string> nvs_get(const char* space, const char* key, NvsType type);
 bool nvs_set(const char* space, const char* key, NvsType type, std::string_view value);
+bool nvs_erase(const char* space);
 
 // ---- Files. Each call is durable when it returns.
 

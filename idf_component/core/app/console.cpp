@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 
+#include "app/bench_commands.hpp"
 #include "util/config.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
@@ -65,8 +66,16 @@ bool Console::execute_test_hook(std::string_view verb, std::string_view argument
     print_line("HANGING");
     for (;;) port::account_for(port::Work::Spin);
   }
-  if (verb == "CLOCK") set_clock(argument);
-  return verb == "CLOCK";
+  if (verb == "CLOCK") {
+    set_clock(argument);
+  } else if (verb == "SET" || verb == "SET+") {
+    set_from_console(world_.settings, argument, verb == "SET+");
+  } else if (verb == "WIPE") {
+    print_line(inbox_.push([this] { wipe(world_); }) ? "WIPING" : "ERR busy");
+  } else {
+    return false;
+  }
+  return true;
 }
 
 void Console::status() {

@@ -11,6 +11,7 @@
 #include "app/ballast.hpp"
 #include "app/console.hpp"
 #include "net/tls.hpp"
+#include "net/tunnel.hpp"
 #include "util/config.hpp"
 #include "util/log.hpp"
 #include "web/device_routes.hpp"
@@ -26,11 +27,27 @@ constexpr size_t kMainStack = 8192;
 constexpr size_t kTurnStack = 24576;
 constexpr size_t kServerStack = 12288;
 constexpr int64_t kWatchdogMs = 8000;
+constexpr int64_t kAddressWaitMs = 5000;
 constexpr int64_t kMainLoopTickMs = 2000;
 
 void on_failed_new() {
   log_error("heap", "operator new failed: out of memory");
   std::abort();
+}
+
+size_t read_console(char* out, size_t capacity) {
+  if constexpr (kTestHooks) {
+    if (Tunnel* tunnel = Tunnel::instance()) return tunnel->read_console(out, capacity, kMainLoopTickMs);
+  }
+  return port::uart_read(out, capacity, kMainLoopTickMs);
+}
+
+// So that READY can name the address. Without one the device starts all the same.
+void wait_for_address() {
+  for (const Deadline deadline(kAddressWaitMs); !deadline.passed(); port::sleep_ms(50)) {
+    port::watchdog_feed();
+    if (port::network_address() != "0.0.0.0") return;
+  }
 }
 
 std::string mint_token() {
@@ -54,7 +71,7 @@ class Firmware {
   [[noreturn]] void main_loop() {
     boot();
     for (char input[64];;) {
-      const size_t length = port::uart_read(input, sizeof input, kMainLoopTickMs);
+      const size_t length = read_console(input, sizeof input);
       port::watchdog_feed();
       console_.receive({input, length});
     }
@@ -72,7 +89,12 @@ class Firmware {
     log_info(kTag, "%u facts, %u history rows, card %s", unsigned(world_.memory.facts.size()),
              unsigned(world_.history.indexed_rows()), world_.card ? "present" : "absent");
     start_network(world_.settings);
+    if (!world_.options.tunnel) wait_for_address();
     server_.add_listener(listen_tcp(port::http_port()));
+    if (kTestHooks && world_.options.tunnel) {
+      Tunnel::start();
+      server_.add_listener(Tunnel::instance()->listen());
+    }
 
     // The tasks hold still until the resting heap has been measured.
     std::lock_guard guard(booting_);
@@ -127,8 +149,9 @@ void start_firmware() {
            unsigned(port::heap_stats(port::Memory::Internal).free));
   Options options = Options::load();
   const size_t stack = options.console_turn_on_main_loop ? kTurnStack : kMainStack;
-  // The larger stack comes out of the ballast, so that the option changes one thing only.
-  options.ballast -= std::min(options.ballast, stack - kMainStack);
+  // Extra stacks come out of the ballast, so that an option changes one thing only.
+  const size_t extra = stack - kMainStack + (options.tunnel ? Tunnel::kStack : 0);
+  options.ballast -= std::min(options.ballast, extra);
   if constexpr (kTestHooks) reserve_ballast(options);
   install_tls_allocator(options.tls_memory);
   port::start_task("main_loop", stack, [options] { (new Firmware(options))->main_loop(); });

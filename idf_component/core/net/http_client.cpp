@@ -4,6 +4,8 @@
 #include <mutex>
 
 #include "net/tls.hpp"
+#include "net/tunnel.hpp"
+#include "util/config.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
 
@@ -30,6 +32,12 @@ struct Url {
 };
 
 std::unique_ptr<Stream> dial(std::string_view address, uint16_t usual_port, Deadline deadline) {
+  if constexpr (kTestHooks) {
+    if (starts_with(address, Tunnel::kScheme)) {
+      Tunnel* tunnel = Tunnel::instance();
+      return tunnel ? tunnel->connect(address.substr(Tunnel::kScheme.size())) : nullptr;
+    }
+  }
   const std::string host(take_until(address, ':'));
   const auto port = static_cast<uint16_t>(parse_integer(address).value_or(usual_port));
   for (int attempt = 1;; ++attempt) {

@@ -1,40 +1,16 @@
 #include "store/fact.hpp"
 
-#include <mbedtls/base64.h>
-
 #include <algorithm>
 #include <cmath>
 #include <string>
 
+#include "util/base64.hpp"
 #include "util/text.hpp"
 
 namespace nimbus {
 namespace {
 
 constexpr size_t kLabelMax = 32;
-
-const unsigned char* bytes_of(std::string_view text) {
-  return reinterpret_cast<const unsigned char*>(text.data());
-}
-
-std::string to_base64(std::string_view bytes) {
-  std::string text(bytes.size() / 3 * 4 + 5, '\0');
-  size_t length = 0;
-  mbedtls_base64_encode(reinterpret_cast<unsigned char*>(text.data()), text.size(), &length,
-                        bytes_of(bytes), bytes.size());
-  text.resize(length);
-  return text;
-}
-
-// Empty for anything that is not base64.
-std::string from_base64(std::string_view text) {
-  std::string bytes(text.size(), '\0');
-  size_t length = 0;
-  const int error = mbedtls_base64_decode(reinterpret_cast<unsigned char*>(bytes.data()),
-                                          bytes.size(), &length, bytes_of(text), text.size());
-  bytes.resize(error ? 0 : length);
-  return bytes;
-}
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-// Choices that each once caused a fault in the field, and the test bench's heap settings. Only a
+// Choices that each once caused a fault in the field, and the test bench's own settings. Only a
 // build with test hooks reads them from NVS; any other has the safe defaults.
 #pragma once
 
@@ -19,6 +19,7 @@ struct Options {
   bool make_parent_dirs = true;
   bool atomic_saves = true;
 
+  bool tunnel = false;
   size_t ballast = 0;
   std::optional<size_t> free_heap;
   std::optional<size_t> largest_block;

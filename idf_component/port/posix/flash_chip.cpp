@@ -9,7 +9,9 @@ namespace nimbus::posix {
 namespace {
 
 int image() {
-  static const int descriptor = open(setting("NIMBUS_FLASH"), O_RDWR | O_CLOEXEC);
+  // In a virtual machine, a power cut also takes the kernel's cache.
+  static const int durability = has_setting("NIMBUS_FREE_RUNNING") ? O_DSYNC : 0;
+  static const int descriptor = open(setting("NIMBUS_FLASH"), O_RDWR | O_CLOEXEC | durability);
   if (descriptor < 0) host_failure("cannot open the flash image");
   return descriptor;
 }

@@ -2,6 +2,7 @@
 #include <random>
 
 #include "app/firmware.hpp"
+#include "free_running.hpp"
 #include "host.hpp"
 #include "lockstep.hpp"
 #include "panic.hpp"
@@ -12,8 +13,12 @@
 namespace nimbus {
 
 posix::Outside& posix::outside() {
-  static Lockstep lockstep(number_setting("NIMBUS_CONTROL_SOCKET"));
-  return lockstep;
+  static Outside* const chosen = []() -> Outside* {
+    HostScope host;
+    if (has_setting("NIMBUS_FREE_RUNNING")) return new FreeRunning;
+    return new Lockstep(number_setting("NIMBUS_CONTROL_SOCKET"));
+  }();
+  return *chosen;
 }
 
 namespace port {

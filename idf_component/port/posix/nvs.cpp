@@ -42,6 +42,14 @@ const NvsValue* find(const char* space, const char* key, NvsType type) {
   return matches ? &found->second : nullptr;
 }
 
+bool store(NvsContents contents) {
+  const std::optional<std::string> image = encode_nvs(contents, nvs().partition.size);
+  if (!image) return false;
+  nvs().partition.write(0, image->data(), image->size());
+  nvs().contents = std::move(contents);
+  return true;
+}
+
 }  // namespace
 
 std::optional<std::string> nvs_get(const char* space, const char* key, NvsType type) {
@@ -57,11 +65,17 @@ bool nvs_set(const char* space, const char* key, NvsType type, std::string_view 
   HostScope host;
   NvsContents changed = nvs().contents;
   changed[{space, key}] = {code_of(type), std::string(value)};
-  const std::optional<std::string> image = encode_nvs(changed, nvs().partition.size);
-  if (!image) return false;
-  nvs().partition.write(0, image->data(), image->size());
-  nvs().contents = std::move(changed);
-  return true;
+  return store(std::move(changed));
+}
+
+bool nvs_erase(const char* space) {
+  spend_us(number_setting("NIMBUS_NVS_WRITE_US"));
+  HostScope host;
+  NvsContents kept;
+  for (const auto& entry : nvs().contents) {
+    if (entry.first.first != space) kept.insert(entry);
+  }
+  return store(std::move(kept));
 }
 
 }  // namespace nimbus::port

@@ -4,6 +4,7 @@ A rename does not replace, and a write lands a sector at a time, so a power cut 
 """
 
 import os
+import stat
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -22,7 +23,8 @@ class CardVolume:
         self._lock = Mutex(kernel)
 
     def size(self, path: str) -> int | None:
-        return self._operate(lambda: os.path.getsize(self._root + path), None)
+        info = self._operate(lambda: os.stat(self._root + path), None)
+        return info.st_size if info and stat.S_ISREG(info.st_mode) else None
 
     def read(self, path: str, offset: int, length: int) -> bytes | None:
         def read_file() -> bytes | None:

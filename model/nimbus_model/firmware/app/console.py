@@ -7,6 +7,7 @@ from nimbus_model.firmware.agent.agent import Agent, Message
 from nimbus_model.firmware.agent.inbox import Inbox
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
 from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.app.bench_commands import set_from_console, wipe
 from nimbus_model.firmware.util.calendar import format_time
 from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
 from nimbus_model.firmware.util.text import byte_length, parse_integer, repair_utf8, trim
@@ -35,6 +36,9 @@ class Console:
             "REBOOT": self._reboot,
             "HANG": self._hang,
             "CLOCK": self._set_clock,
+            "SET": lambda arguments: set_from_console(world, arguments, appends=False),
+            "SET+": lambda arguments: set_from_console(world, arguments, appends=True),
+            "WIPE": lambda _: self._print("WIPING" if inbox.push(lambda: wipe(world)) else "ERR busy"),
         }
 
     def receive(self, data: bytes) -> None:

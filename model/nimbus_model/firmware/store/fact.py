@@ -1,13 +1,12 @@
 """One long-term memory, and its line in a journal."""
 
-import base64
-import binascii
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from nimbus_model.firmware.util import json
+from nimbus_model.firmware.util.base64 import from_base64, to_base64
 from nimbus_model.firmware.util.text import cap_utf8
 
 CONTENT_MAX = 1200
@@ -33,13 +32,6 @@ def cosines(query: bytes, vectors: list[bytes]) -> list[float]:
         np.einsum("ij,j->i", rows, asked) / np.maximum(lengths, 1)
     ).tolist()
     return similarities
-
-
-def _from_base64(text: str) -> bytes:
-    try:
-        return base64.b64decode(text, validate=True)
-    except (binascii.Error, ValueError):
-        return b""
 
 
 @dataclass(frozen=True)
@@ -75,7 +67,7 @@ class Fact:
             cap_utf8(json.text(record, "space"), _LABEL_MAX),
             cap_utf8(json.text(record, "source"), _LABEL_MAX),
             cap_utf8(json.text(record, "content"), CONTENT_MAX),
-            _from_base64(json.text(record, "vector")),
+            from_base64(json.text(record, "vector")),
             state,
         )
 
@@ -90,5 +82,5 @@ class Fact:
             "created": self.state.created,
             "permanent": self.state.permanent,
             "creator": self.state.creator,
-            "vector": base64.b64encode(self.vector).decode(),
+            "vector": to_base64(self.vector),
         }

@@ -1,0 +1,3 @@
+#include "app/firmware.hpp"
+
+extern "C" void app_main() { nimbus::start_firmware(); }

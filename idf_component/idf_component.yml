@@ -1,0 +1,8 @@
+version: "0.1.0"
+description: The Nimbus firmware, an LLM agent for the ESP32-S3
+license: MIT
+targets:
+  - esp32s3
+dependencies:
+  idf: ">=5.3,<6"
+  joltwallet/littlefs: "^1.20"
