@@ -10,6 +10,7 @@ steps:
       json: {oaiKey: "key\r\nX-Evil: 1"}
       expect: {status: 400, json: {error: {contains: oaiKey}}}
   - http: {post: /api/orch, form: {colour: red, webTok: mine}, expect: {status: 400}}
+  - http: {post: /api/orch, json: {clr_oaiKey: false}, expect: {status: 400}}
   - http: {post: /api/orch, body: '{"sysPrompt": ', expect: {status: 400}}
   - http: {post: /api/chat, form: {text: "  "}, expect: {status: 400}}
   - http: {post: /api/chat, body: !repeat [x, 131073], expect: {status: 413}}

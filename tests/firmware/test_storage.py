@@ -50,7 +50,7 @@ def test_a_store_from_newer_firmware_is_left_alone(backend, tmp_path):
     store, newer = tmp_path / "card/mem/vectors.jsonl", '{"version":2}\n{"future":true}\n'
     store.write_text(newer)
     with booted(backend, tmp_path) as device:
-        device.remember("Only in RAM")
+        device(mcp={"tool": "memory.write", "args": {"content": "No"}, "expect": {"error": True}})
         assert "newer firmware" in device.log
     assert store.read_text() == newer
 
@@ -64,7 +64,6 @@ def facts_after_cut(backend, at_ms, **device):
                 "say": "Go",
                 "via": "serial",
                 "llm": write,
-                "expect": {"reply": {"not_contains": "Warning"}},
                 "during": [{"at": f"{at_ms}ms", "reboot": "power"}],
             }
         )

@@ -38,6 +38,7 @@ WRONG = [
     ("mcp: {tool: memory.search, args: {query: a}, expect: {text: b}}", "No memories match."),
     ("mcp: {tool: memory.search, args: {query: a}, expect: {error: true}}", "actual:   false"),
     ("mcp: {tool: memory.search, args: {query: a}, expect: {json: {a: 1}}}", "json is not"),
+    ("mcp: {tool: memory.search, expect: {text: {not_contains: a key}}}", "query is required"),
     ("mcp: {tool: memory.search}", "query is required"),
     ("serial: {send: PING, expect: {contains: PANG}}", "PONG"),
     ("serial: {send: PING, expect: {not_contains: PONG}}", "not_contains"),
@@ -69,7 +70,10 @@ def test_a_wrong_expectation_exits_1_and_says_why(cli, scenario, target, step, e
             3,
             "had to refuse a request: OpenAI /v1/responses: 401",
         ),
-        ("steps:\n- reboot: flash\n- turn: {say: Hi}", 3, "left the message unanswered"),
+        ("steps:\n- reboot: flash\n- turn: {say: Hi}", 3, "ended as `unanswered`"),
+        ("steps:\n- turn: {say: Hi, delay: 10m, llm: {reply: x}}", 2, "never used"),
+        ("device: {free_heap: 30000}\nsteps: [{turn: {say: Hi}}]", 2, "ended as `low_heap`"),
+        ("steps:\n- serial: {send: HANG}", 1, "unexpected crash: task_wdt"),
     ],
 )
 def test_the_standing_checks_can_fail(cli, scenario, target, text, line, evidence):

@@ -14,9 +14,10 @@ from nimbus_emu.scenario.discovery import SUFFIXES
 if TYPE_CHECKING:
     from nimbus_emu.pytest_plugin.verbs import Nimbus
 
-# Other tools' YAML has `steps` too, but none of these verbs in them.
+# Other tools' YAML has `steps` too, but none of these keys in them. `say` also finds a scenario
+# whose verb is misspelt, so that it fails instead of going unnoticed.
 _OUR_STEPS = re.compile(
-    r"^steps:.*(?:^\s*- |[\[,]\s*)\{?\s*(?:turn|mcp|serial|reboot|http|clock|fault):",
+    r"^steps?:.*(?:(?:^\s*- |[\[,]\s*)\{?\s*(?:turn|mcp|serial|reboot|http|clock|fault)|\bsay):",
     re.MULTILINE | re.DOTALL,
 )
 

@@ -7,6 +7,7 @@ from urllib.parse import quote, urlencode
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.checks import check, show
+from nimbus_emu.scenario.expectations import is_positive
 from nimbus_emu.scenario.matching import find_mismatch
 from nimbus_emu.scenario.steps import Http, Mcp, Serial
 from nimbus_emu.wire.http import Request, Response
@@ -43,10 +44,12 @@ def run_http(bench: Bench, step: Http, at: Location) -> Response | None:
             return None
         raise CheckFailed(f"{request.method} {request.target} got no answer", at[:-1])
     status = expect.status if expect.has("status") else {"min": 200, "max": 299}
-    try:
-        check("status", status, response.status, at)
-    except CheckFailed as failure:
-        raise CheckFailed(f"{failure}\nbody:     {show(response.data)}", failure.location) from None
+    if find_mismatch(status, response.status):
+        raise CheckFailed(
+            f"status is not as expected\nexpected: {show(status) if expect.has('status') else '2xx'}\n"
+            f"actual:   {response.status}\nbody:     {show(response.data)}",
+            (*at, "status"),
+        )
     if expect.has("json_"):
         check("json", expect.json_, response.data, at)
     if expect.has("text"):
@@ -77,7 +80,7 @@ def run_mcp(bench: Bench, step: Mcp, at: Location) -> ToolAnswer | None:
         ):
             return None
         raise CheckFailed(f"/mcp gave no tool result: {show(response and response.data)}", at)
-    if answer.is_error and not expect.has("error") and not expect.has("text"):
+    if answer.is_error and not expect.has("error") and not is_positive(expect.text):
         raise CheckFailed(f"{step.tool} failed: {show(answer.text)}", at)
     actual: dict[str, Any] = {
         "text": answer.text,

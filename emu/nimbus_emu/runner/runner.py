@@ -71,6 +71,14 @@ class Runner:
             self._check_heap_floor()
         return result
 
+    def finish(self) -> None:
+        """A device that the last step left hanging has not passed."""
+        if self._monitor.boot.is_ready:
+            with self._checked(Expect(), ("steps",)):
+                self.bench.command("PING", "PONG")
+        for endpoint in self.bench.services.ledger.unused_faults():
+            self.warnings.append(f"no request to {endpoint} ever met its `fault`")
+
     def _act(self, step: Step, at: Location, is_nested: bool) -> Any:
         bench = self.bench
         if step.turn:

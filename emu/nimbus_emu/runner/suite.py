@@ -59,6 +59,7 @@ def _play(loaded: Loaded, bench: Bench, result: Result) -> None:
         runner.boot(scenario.boot.expect)
         for index, step in enumerate(scenario.steps):
             runner.step(step, ("steps", index))
+        runner.finish()
     except CheckFailed as failure:
         line = source.line_of(failure.location)
         headline, *details = str(failure).split("\n")

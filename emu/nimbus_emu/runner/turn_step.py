@@ -8,6 +8,7 @@ from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.runner import channels
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.checks import check, show
+from nimbus_emu.scenario.expectations import is_positive
 from nimbus_emu.scenario.steps import Turn
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.standins.script import Script
@@ -53,19 +54,30 @@ def _check_fit(script: Script, at: Location) -> None:
         )
 
 
-def _check_script_was_used(turn: Turn, script: Script, result: TurnResult, at: Location) -> None:
-    says_what_instead = any(map(turn.expect.has, ("outcome", "reply", "replies", "log", "crash")))
-    if result.outcome != "ok" and says_what_instead:
+def _is_foreseen(turn: Turn, outcome: str) -> bool:
+    """Whether the step shows that it counts on the turn not ending well."""
+    expect = turn.expect
+    if any(map(expect.has, ("outcome", "reply", "replies", "crash"))) or is_positive(expect.log):
+        return True
+    if outcome in ("lost", "skipped"):
+        return any(step.reboot or step.serial for step in turn.during)
+    return bool(turn.llm_raw) if outcome == "bad_turn" else outcome == "ignored" and not turn.llm
+
+
+def _check_ending(turn: Turn, script: Script, result: TurnResult, at: Location) -> None:
+    if result.outcome != "ok" and _is_foreseen(turn, result.outcome):
         return
-    if script.asked_for < len(script.answers):
+    ending = (
+        f"the turn ended as `{result.outcome}` after {result.calls} provider call(s), "
+        f"with the reply {show(result.reply)}"
+    )
+    if script.delivered < len(script.answers):
         raise CheckFailed(
-            f"scripted answer {script.asked_for + 1} of {len(script.answers)} was never used: the "
-            f"turn ended as `{result.outcome}` after {result.calls} provider call(s), "
-            f"with the reply {show(result.reply)}",
+            f"scripted answer {script.delivered + 1} of {len(script.answers)} was never used: {ending}",
             (*at, "llm" if turn.llm else "llm_raw"),
         )
-    if result.outcome in ("unanswered", "busy"):
-        raise CheckFailed(f"the device left the message {result.outcome}", at)
+    if result.outcome != "ok":
+        raise CheckFailed(f"{ending}\nIf that is intended, expect that `outcome`.", at)
 
 
 def run_turn(
@@ -73,7 +85,7 @@ def run_turn(
 ) -> TurnResult:
     """`meanwhile` starts the `during` steps, and returns a function that waits for them."""
     scripts, answers = bench.services.scripts, turn.llm or turn.llm_raw
-    if answers:
+    if answers or turn.expect.outcome == "ok":
         bench.provision()
     script = Script(turn.say, answers, turn.delay)
     scripts.open.append(script)
@@ -95,7 +107,7 @@ def run_turn(
     bench.services.ledger.record("turns", {"say": turn.say, "outcome": outcome, "replies": replies})
     join()
     _check_turn(turn, result, at)
-    _check_script_was_used(turn, script, result, at)
+    _check_ending(turn, script, result, at)
     return result
 
 

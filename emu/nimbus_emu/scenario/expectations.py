@@ -19,6 +19,13 @@ def is_matcher(expected: Any) -> bool:
     )
 
 
+def is_positive(expected: Any) -> bool:
+    """Whether an expectation of text names something that must be there."""
+    if isinstance(expected, dict):
+        return bool(expected.keys() & {"contains", "matches", "equals"})
+    return expected is not None
+
+
 def _check_matcher(matcher: dict[str, Any], at: Location) -> None:
     for name, argument in matcher.items():
         if name == "matches":

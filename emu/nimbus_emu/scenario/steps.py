@@ -154,7 +154,7 @@ class McpExpect(Expect):
     json_: ExpectedData = Field(default=None, alias="json")
     """The text, read as JSON."""
     error: bool | None = None
-    """Whether the tool failed. False, unless this or `text` is given."""
+    """Whether the tool failed. False, unless this is given or `text` names the error."""
 
 
 class Mcp(Node):

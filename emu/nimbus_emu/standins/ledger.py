@@ -22,6 +22,7 @@ class Ledger:
         self.traffic: dict[str, list[Any]] = defaultdict(list)
         self.refusals: deque[str] = deque(maxlen=100)
         self._faults: dict[str, tuple[int, int]] = {}
+        self._unmet: set[str] = set()
 
     def record(self, service: str, entry: Any) -> None:
         if self._keeps_traffic:
@@ -33,9 +34,14 @@ class Ledger:
 
     def inject(self, endpoint: str, status: int, times: int) -> None:
         self._faults[endpoint] = status, times
+        self._unmet.add(endpoint)
+
+    def unused_faults(self) -> list[str]:
+        return sorted(self._unmet)
 
     def raise_injected(self, endpoint: str) -> None:
         status, times = self._faults.get(endpoint, (0, 0))
         if times:
             self._faults[endpoint] = status, times - 1
+            self._unmet.discard(endpoint)
             raise InjectedFault(status, "injected by the scenario")

@@ -25,7 +25,6 @@ class Script:
     delay_us: int
     questions: list[Question] = field(default_factory=list)
     embedded: list[str] = field(default_factory=list)
-    asked_for: int = 0
     delivered: int = 0
     misfit: Misfit | None = None
 
@@ -37,7 +36,6 @@ class Script:
         if not self.answers:
             return echo(self.say, question.schema)
         index = min(self.delivered, len(self.answers) - 1)
-        self.asked_for = index + 1
         answer = self.answers[index]
         if isinstance(answer, str):
             return answer

@@ -123,7 +123,10 @@ class Telegram:
             return _ok(list(self._sent))
         parameters = _parameters_of(request)
         text = visible_text(str(parameters.get("text", "")), "")
-        return _ok(self.say(_integer(parameters, "chat_id", self._owner), "User", text).message)
+        chat_id = _integer(parameters, "chat_id", 0) if "chat_id" in parameters else self._owner
+        if not chat_id:
+            raise bad_request("chat_id is not a number")
+        return _ok(self.say(chat_id, "User", text).message)
 
     def _as_bot(self, call: Call, method: str, parameters: Parameters) -> None:
         match method:

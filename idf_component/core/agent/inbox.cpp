@@ -1,21 +1,31 @@
 #include "agent/inbox.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 namespace nimbus {
 
-bool Inbox::push(Job job) {
+bool Inbox::push(Job job, const void* owner) {
   std::lock_guard guard(lock_);
   if (jobs_.size() == kCapacity) return false;
-  jobs_.push_back(std::move(job));
+  jobs_.emplace_back(std::move(job), owner);
   arrived.notify();
+  return true;
+}
+
+bool Inbox::withdraw(const void* owner) {
+  std::lock_guard guard(lock_);
+  const auto is_theirs = [&](const auto& entry) { return entry.second == owner; };
+  const auto found = std::find_if(jobs_.begin(), jobs_.end(), is_theirs);
+  if (found == jobs_.end()) return false;
+  jobs_.erase(found);
   return true;
 }
 
 Inbox::Job Inbox::pop() {
   std::lock_guard guard(lock_);
   if (jobs_.empty()) return nullptr;
-  Job job = std::move(jobs_.front());
+  Job job = std::move(jobs_.front().first);
   jobs_.erase(jobs_.begin());
   return job;
 }

@@ -16,7 +16,9 @@ class Inbox {
   Inbox() { jobs_.reserve(kCapacity); }
 
   // False when the queue is full.
-  bool push(Job job);
+  bool push(Job job, const void* owner = nullptr);
+  // False when that owner's job has already started.
+  bool withdraw(const void* owner);
   // Empty when there is none.
   Job pop();
   bool empty() const;
@@ -26,7 +28,7 @@ class Inbox {
 
  private:
   mutable port::Mutex lock_;
-  std::vector<Job> jobs_;
+  std::vector<std::pair<Job, const void*>> jobs_;
 };
 
 }  // namespace nimbus

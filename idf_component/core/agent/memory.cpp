@@ -40,16 +40,17 @@ Memory::Written Memory::reinforce(int64_t id, const FactState& repeated) {
   return {"", id, true};
 }
 
-bool Memory::make_room() {
-  if (facts.size() < capacity()) return true;
-  int64_t weakest = 0;
+// The owner may displace anyone's facts, and others only their own.
+std::optional<int64_t> Memory::weakest_for(std::string_view space) const {
+  std::optional<int64_t> weakest;
   double lowest = 2;
   facts.for_each([&](const Fact& fact) {
+    if (space != kOwnerSpace && fact.space() != space) return;
     if (fact.state.permanent || fact.state.creator || fact.state.importance >= lowest) return;
     weakest = fact.id;
     lowest = fact.state.importance;
   });
-  return weakest != 0 && facts.erase(weakest);
+  return weakest;
 }
 
 Memory::Written Memory::write(std::string_view space, std::string_view source,
@@ -61,10 +62,13 @@ Memory::Written Memory::write(std::string_view space, std::string_view source,
   if (!nearest.empty() && 1 - nearest[0].similarity < kDuplicateDistance) {
     return reinforce(nearest[0].id, state);
   }
-  if (!make_room()) return {"memory is full"};
+  const bool is_full = facts.size() >= capacity();
+  const auto displaced = is_full ? weakest_for(space) : std::nullopt;
+  if (is_full && !displaced) return {"memory is full"};
   state.created = calendar_.now().value_or(0);
   const int64_t id = facts.next_id();
   if (!facts.put({id, space, source, content, vector.content.view(), state})) return {kCannotStore};
+  if (displaced) facts.erase(*displaced);
   return {"", id, false};
 }
 

@@ -45,7 +45,7 @@ class Memory {
 
  private:
   Written reinforce(int64_t id, const FactState& repeated);
-  bool make_room();
+  std::optional<int64_t> weakest_for(std::string_view space) const;
 
   const bool on_card_;
   const Settings& settings_;

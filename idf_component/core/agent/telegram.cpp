@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "util/assets.hpp"
 #include "util/log.hpp"
@@ -16,7 +17,6 @@ constexpr int64_t kRequestTimeoutMs = 20000;
 constexpr int64_t kBackoffStepMs = 1500;
 constexpr int kBackoffSteps = 8;
 constexpr int64_t kIdleMs = 60000;
-constexpr int kSendAttempts = 6;
 constexpr int kTurnAttempts = 2;
 constexpr size_t kMessageCharacters = 4096;
 
@@ -46,6 +46,8 @@ bool Telegram::adopt_token() {
     // Another bot's offset could hide every message.
     offset_ = counter_of(settings_.get("tgOffset"), bot_of(token_));
     resume_ = Deadline();
+    unconfirmed_.reset();
+    outbox_ = Buffer();
   }
   return !token_.empty();
 }
@@ -61,26 +63,30 @@ void Telegram::start_poll() {
   out.object().integer("offset", offset_).integer("limit", 1).integer("timeout", kPollSeconds);
   out.key("allowed_updates").array().text("message").end_array().end_object();
   const HttpFailure failure = post("getUpdates", body, kPollSeconds * 1000 + kRequestTimeoutMs);
-  if (failure != HttpFailure::None) back_off(describe(failure));
+  if (failure != HttpFailure::None) back_off(std::string("poll failed: ") + describe(failure));
 }
 
 void Telegram::back_off(const std::string& problem) {
-  log_warning(kTag, "poll failed: %s", problem.c_str());
+  log_warning(kTag, "%s", problem.c_str());
   failures_ = std::min(failures_ + 1, kBackoffSteps);
   resume_ = Deadline(failures_ * kBackoffStepMs);
 }
 
 void Telegram::step() {
   if (!adopt_token() || !resume_.passed()) return;
+  if (unconfirmed_) {
+    flush_outbox();
+    return confirm();
+  }
   if (!connection_.awaits_answer()) return start_poll();
   std::optional<HttpResult> result = connection_.poll();
   if (!result) return;
-  if (!result->succeeded()) return back_off(result->describe());
+  if (!result->succeeded()) return back_off("poll failed: " + result->describe());
   const JsonDocument answer(result->body.view());
   result.reset();
-  if (!answer["result"].is_array()) return back_off("unreadable answer");
+  if (!answer["result"].is_array()) return back_off("poll failed: unreadable answer");
   failures_ = 0;
-  for (const Json update : answer["result"].items()) handle(update);
+  if (const Json update = *answer["result"].items().begin(); update.exists()) handle(update);
 }
 
 void Telegram::wait(port::Signal& interrupt) {
@@ -92,7 +98,7 @@ void Telegram::wait(port::Signal& interrupt) {
 
 void Telegram::handle(Json update) {
   const auto id = update["update_id"].integer();
-  if (!id) return back_off("update without an id");
+  if (!id) return back_off("poll failed: update without an id");
   const Json message = update["message"];
   const std::string chat = std::to_string(message["chat"]["id"].integer().value_or(0));
   const std::string_view text =
@@ -104,7 +110,13 @@ void Telegram::handle(Json update) {
   } else {
     answer(*id, chat, text);
   }
-  offset_ = *id + 1;
+  unconfirmed_ = id;
+  confirm();
+}
+
+void Telegram::confirm() {
+  if (!outbox_.empty()) return;
+  offset_ = *std::exchange(unconfirmed_, std::nullopt) + 1;
   settings_.set("tgOffset", bot_of(token_) + ":" + std::to_string(offset_));
 }
 
@@ -125,30 +137,31 @@ void Telegram::answer(int64_t update_id, const std::string& chat, std::string_vi
 }
 
 void Telegram::send(std::string_view chat, std::string_view text) {
-  while (!text.empty()) {
-    const std::string_view part = first_part(text);
-    text.remove_prefix(part.size());
-    if (!trim(part).empty() && !send_part(chat, part)) return;
-  }
+  outbox_chat_ = parse_integer(chat).value_or(0);
+  outbox_ = Buffer(text);
+  if (!outbox_.ok()) outbox_ = Buffer(notice("out_of_memory"));
+  flush_outbox();
 }
 
-bool Telegram::send_part(std::string_view chat, std::string_view text) {
-  for (int attempt = 1;; ++attempt) {
-    Buffer body;
-    JsonWriter out(body);
-    out.object()
-        .integer("chat_id", parse_integer(chat).value_or(0))
-        .text("text", text)
-        .end_object();
-    const HttpFailure failure = post("sendMessage", body, kRequestTimeoutMs);
-    const HttpResult result =
-        failure == HttpFailure::None ? connection_.finish() : HttpResult{failure, 0, {}};
-    if (result.succeeded()) return true;
-    log_warning(kTag, "send failed: %s", result.describe().c_str());
-    const bool is_final = result.status / 100 == 4 && result.status != 429;
-    if (is_final || attempt == kSendAttempts) return false;
-    port::sleep_ms(attempt * kBackoffStepMs);
+// What cannot be sent now stays for the next step, however long the outage lasts.
+void Telegram::flush_outbox() {
+  while (!outbox_.empty()) {
+    const std::string_view part = first_part(outbox_.view());
+    if (!trim(part).empty()) {
+      Buffer body;
+      JsonWriter(body).object().integer("chat_id", outbox_chat_).text("text", part).end_object();
+      const HttpFailure failure = post("sendMessage", body, kRequestTimeoutMs);
+      const HttpResult result =
+          failure == HttpFailure::None ? connection_.finish() : HttpResult{failure, 0, {}};
+      if (result.status / 100 == 4 && result.status != 429) {
+        log_error(kTag, "reply refused: %s", result.describe().c_str());
+        break;
+      }
+      if (!result.succeeded()) return back_off("send failed: " + result.describe());
+    }
+    outbox_.drop_front(part.size());
   }
+  outbox_ = Buffer();
 }
 
 }  // namespace nimbus

@@ -27,7 +27,8 @@ class Telegram {
   void handle(Json update);
   void answer(int64_t update_id, const std::string& chat, std::string_view text);
   void send(std::string_view chat, std::string_view text);
-  bool send_part(std::string_view chat, std::string_view text);
+  void flush_outbox();
+  void confirm();
 
   Settings& settings_;
   Agent& agent_;
@@ -36,6 +37,10 @@ class Telegram {
   int64_t offset_ = 0;
   int failures_ = 0;
   Deadline resume_;
+  // The update in hand, and what is still to be sent for it.
+  std::optional<int64_t> unconfirmed_;
+  int64_t outbox_chat_ = 0;
+  Buffer outbox_;
 };
 
 }  // namespace nimbus

@@ -37,7 +37,8 @@ void on_failed_new() {
 
 size_t read_console(char* out, size_t capacity) {
   if constexpr (kTestHooks) {
-    if (Tunnel* tunnel = Tunnel::instance()) return tunnel->read_console(out, capacity, kMainLoopTickMs);
+    if (Tunnel* tunnel = Tunnel::instance())
+      return tunnel->read_console(out, capacity, kMainLoopTickMs);
   }
   return port::uart_read(out, capacity, kMainLoopTickMs);
 }

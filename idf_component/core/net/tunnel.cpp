@@ -141,7 +141,8 @@ void Tunnel::run() {
         frame.clear();
       } else if (!in_frame) {
         std::lock_guard guard(lock_);
-        if (console_input_.size() < kConsoleBacklogMax) console_input_ << std::string_view(&byte, 1);
+        if (console_input_.size() < kConsoleBacklogMax)
+          console_input_ << std::string_view(&byte, 1);
         console_signal_.notify();
       } else if (byte == '\n') {
         in_frame = false;

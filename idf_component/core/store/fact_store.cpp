@@ -32,10 +32,10 @@ void FactStore::load() {
   };
   // A store that is only partly loaded must never be written back over its file.
   durable_ = journal_.open() && journal_.read(replay) && complete;
-  if (!durable_) {
-    log_error("facts", "%s is unusable: new facts last until the next reset",
-              journal_.path().c_str());
-  }
+  if (durable_) return;
+  read_only_ = journal_.size() > 0;
+  log_error("facts", "%s is unusable: new facts %s", journal_.path().c_str(),
+            read_only_ ? "are refused" : "last until the next reset");
 }
 
 size_t FactStore::position_of(int64_t id) const {
@@ -70,6 +70,7 @@ bool FactStore::rewrite() {
 }
 
 bool FactStore::commit(const Buffer& record, const std::function<void()>& apply) {
+  if (read_only_) return false;
   if (durable_ && options_.atomic_saves && !journal_.append(record)) return false;
   apply();
   if (!durable_) return true;

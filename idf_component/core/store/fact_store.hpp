@@ -21,7 +21,7 @@ class FactStore {
 
   FactStore(port::Volume& volume, std::string path, const Options& options);
 
-  // When the journal cannot be opened the store works from RAM, and is_durable() says so.
+  // With no file the store works from RAM; with one that it cannot read it refuses changes.
   void load();
   bool is_durable() const { return durable_; }
 
@@ -52,6 +52,7 @@ class FactStore {
   int64_t next_id_ = 1;
   size_t journal_lines_ = 0;
   bool durable_ = false;
+  bool read_only_ = false;
 };
 
 }  // namespace nimbus

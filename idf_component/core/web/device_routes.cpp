@@ -44,9 +44,10 @@ struct Change {
   std::string_view name, value;
 };
 
-// "clr_<name>" empties a setting.
+// "clr_<name>=1" empties a setting.
 Change change_of(Json parameter) {
-  if (starts_with(parameter.key(), "clr_")) return {parameter.key().substr(4), ""};
+  if (starts_with(parameter.key(), "clr_") && parameter.text() == "1")
+    return {parameter.key().substr(4), ""};
   return {parameter.key(), parameter.text()};
 }
 

@@ -34,15 +34,8 @@ const char* reason_of(int status) {
 
 // Shared with the turn task while the request is in its inbox.
 struct HttpServer::Exchange {
-  enum class Stage { Queued, Running, Answered, Withdrawn };
-
-  bool leave_queue(Stage next) {
-    Stage expected = Stage::Queued;
-    return stage.compare_exchange_strong(expected, next);
-  }
-
   HttpReader reader{HTTP_REQUEST, kBodyMax};
-  std::atomic<Stage> stage{Stage::Queued};
+  std::atomic<bool> is_answered{false};
   std::optional<Response> response;
 };
 
@@ -55,7 +48,7 @@ struct HttpServer::Client {
   Deadline deadline{kTransferTimeoutMs};
   Buffer output{};
   size_t written = 0;
-  bool request_unfinished = false;
+  bool is_still_sending = false;
 };
 
 HttpServer::HttpServer(Inbox& inbox, Handler handler)
@@ -87,7 +80,7 @@ void HttpServer::read_request(Client& client) {
   HttpReader& reader = client.exchange->reader;
   const State state = reader.pump(*client.stream);
   if (state == State::Reading && !client.deadline.passed()) return;
-  client.request_unfinished = state != State::Complete;
+  client.is_still_sending = state != State::Complete && state != State::Reading;
   switch (state) {
     case State::Complete: break;
     case State::Reading: return respond(client, Response::error(408, "the request stalled"));
@@ -104,14 +97,13 @@ void HttpServer::read_request(Client& client) {
 void HttpServer::defer(Client& client) {
   const auto is_waiting = [](const Client& other) { return other.phase == Client::Phase::Waiting; };
   const auto job = [this, exchange = client.exchange] {
-    if (!exchange->leave_queue(Exchange::Stage::Running)) return;
     exchange->response = handler_(exchange->reader.message, Caller::TurnTask);
-    exchange->stage = Exchange::Stage::Answered;
+    exchange->is_answered = true;
     answered_.notify();
   };
   // One connection always stays free for reads.
   const size_t waiting = std::count_if(clients_.begin(), clients_.end(), is_waiting);
-  if (waiting == kClientsMax - 1 || !inbox_.push(job)) {
+  if (waiting == kClientsMax - 1 || !inbox_.push(job, client.exchange.get())) {
     return respond(client, Response::error(503, "busy"));
   }
   client.phase = Client::Phase::Waiting;
@@ -120,12 +112,12 @@ void HttpServer::defer(Client& client) {
 
 void HttpServer::await_turn_task(Client& client) {
   Exchange& exchange = *client.exchange;
-  if (exchange.stage == Exchange::Stage::Answered) {
+  if (exchange.is_answered) {
     return respond(client, std::move(*exchange.response));
   }
   if (!client.deadline.passed()) return;
   // A 503 promises that nothing was done, so a request that has started is seen through.
-  if (exchange.leave_queue(Exchange::Stage::Withdrawn)) {
+  if (inbox_.withdraw(&exchange)) {
     return respond(client, Response::error(503, "busy"));
   }
   client.deadline = Deadline(kTurnTaskWaitMs);
@@ -141,7 +133,7 @@ bool HttpServer::write_response(Client& client) {
   }
   // Closing over unread bytes resets the connection, and the client would lose the refusal.
   client.phase = Client::Phase::Draining;
-  return client.request_unfinished;
+  return client.is_still_sending;
 }
 
 bool HttpServer::advance(Client& client) {

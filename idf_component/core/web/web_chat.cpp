@@ -9,6 +9,7 @@ namespace nimbus {
 namespace {
 
 constexpr size_t kTextMax = 16 * 1024;
+constexpr size_t kUnreadMax = 64 * 1024;
 
 }  // namespace
 
@@ -24,7 +25,8 @@ Response WebChat::submit(const Request& request) {
   if (text->size() > kTextMax) return Response::error(413, "text is longer than 16384 bytes");
   const auto keep_reply = [this](std::string_view reply) {
     std::lock_guard guard(lock_);
-    reply_ = Buffer(reply);
+    if (reply_.size() > kUnreadMax || !reply_.ok()) reply_ = Buffer();
+    reply_ << (reply_.empty() ? "" : "\n\n") << reply;
     --pending_;
   };
   std::lock_guard guard(lock_);

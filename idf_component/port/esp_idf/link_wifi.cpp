@@ -34,8 +34,8 @@ void start_radio() {
   timer.name = "rejoin";
   timer.callback = [](void*) { esp_wifi_connect(); };
   ESP_ERROR_CHECK(esp_timer_create(&timer, &rejoin_timer));
-  ESP_ERROR_CHECK(
-      esp_event_handler_register(WIFI_EVENT, WIFI_EVENT_STA_DISCONNECTED, on_disconnected, nullptr));
+  ESP_ERROR_CHECK(esp_event_handler_register(WIFI_EVENT, WIFI_EVENT_STA_DISCONNECTED,
+                                             on_disconnected, nullptr));
   ESP_ERROR_CHECK(esp_wifi_set_mode(WIFI_MODE_STA));
   // Started even without a network, because the random number generator draws on the radio.
   ESP_ERROR_CHECK(esp_wifi_start());
@@ -52,7 +52,8 @@ void start_link(const std::string& ssid, const std::string& password) {
   ssid.copy(reinterpret_cast<char*>(config.sta.ssid), sizeof config.sta.ssid);
   password.copy(reinterpret_cast<char*>(config.sta.password), sizeof config.sta.password);
   esp_wifi_disconnect();
-  if (esp_wifi_set_config(WIFI_IF_STA, &config) != ESP_OK) return report_link_down(WIFI_REASON_UNSPECIFIED);
+  if (esp_wifi_set_config(WIFI_IF_STA, &config) != ESP_OK)
+    return report_link_down(WIFI_REASON_UNSPECIFIED);
   esp_wifi_connect();
 }
 

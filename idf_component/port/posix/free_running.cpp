@@ -16,7 +16,9 @@
 namespace nimbus::posix {
 namespace {
 
-pollfd watch_of(int socket, bool writable) { return {socket, short(writable ? POLLOUT : POLLIN), 0}; }
+pollfd watch_of(int socket, bool writable) {
+  return {socket, short(writable ? POLLOUT : POLLIN), 0};
+}
 
 }  // namespace
 
@@ -30,7 +32,8 @@ int64_t FreeRunning::now_us() {
 void FreeRunning::idle(int64_t wake_us, const std::vector<port::Watch>& watches) {
   std::vector<pollfd> polled = {watch_of(STDIN_FILENO, false)};
   for (const port::Watch& watch : watches) polled.push_back(watch_of(watch.socket, watch.writable));
-  poll(polled.data(), polled.size(), std::clamp<int64_t>((wake_us - now_us()) / 1000 + 1, 0, 60000));
+  poll(polled.data(), polled.size(),
+       std::clamp<int64_t>((wake_us - now_us()) / 1000 + 1, 0, 60000));
   if (!polled[0].revents) return;
   char bytes[1024];
   const ssize_t got = read(STDIN_FILENO, bytes, sizeof bytes);

@@ -32,7 +32,9 @@ class Nvs:
 
     def erase(self, space: str) -> bool:
         self._kernel.spend_us(self._profile.nvs_write_us)
-        return self._store({name: value for name, value in self._contents.items() if name[0] != space})
+        return self._store(
+            {name: value for name, value in self._contents.items() if name[0] != space}
+        )
 
     def _store(self, changed: nvs_format.Contents) -> bool:
         try:

@@ -19,3 +19,9 @@ class Inbox:
         self.jobs.append(job)
         self.arrived.notify()
         return True
+
+    def withdraw(self, job: Callable[[], None] | None) -> bool:
+        if job not in self.jobs:
+            return False
+        self.jobs.remove(job)
+        return True

@@ -59,11 +59,17 @@ class Memory:
         nearest = self.facts.search(space, vector.content, 1)
         if nearest and 1 - nearest[0].similarity < _DUPLICATE_DISTANCE:
             return self._reinforce(nearest[0].id, state)
-        if not self._make_room():
+        is_full = len(self.facts) >= self.capacity
+        displaced = self._weakest_for(space) if is_full else None
+        if is_full and not displaced:
             return Written("memory is full")
         state = replace(state, created=self._calendar.now() or 0)
         fact = Fact(self.facts.next_id, space, source, content, vector.content, state)
-        return Written("", fact.id) if self.facts.put(fact) else Written(_CANNOT_STORE)
+        if not self.facts.put(fact):
+            return Written(_CANNOT_STORE)
+        if displaced:
+            self.facts.erase(displaced.id)
+        return Written("", fact.id)
 
     def search(self, space: str, query: str, limit: int) -> Found:
         if not self.facts.has_any_in(space):
@@ -94,9 +100,7 @@ class Memory:
             return Written(_CANNOT_STORE)
         return Written("", fact_id, was_known=True)
 
-    def _make_room(self) -> bool:
-        if len(self.facts) < self.capacity:
-            return True
-        mortal = [fact for fact in self.facts if not (fact.state.permanent or fact.state.creator)]
-        weakest = min(mortal, key=lambda fact: fact.state.importance, default=None)
-        return weakest is not None and self.facts.erase(weakest.id)
+    def _weakest_for(self, space: str) -> Fact | None:
+        reachable = (fact for fact in self.facts if space in (OWNER_SPACE, fact.space))
+        mortal = (fact for fact in reachable if not (fact.state.permanent or fact.state.creator))
+        return min(mortal, key=lambda fact: fact.state.importance, default=None)

@@ -18,7 +18,6 @@ _REQUEST_TIMEOUT_MS = 20_000
 _BACKOFF_STEP_MS = 1500
 _BACKOFF_STEPS = 8
 _IDLE_MS = 60_000
-_SEND_ATTEMPTS = 6
 _TURN_ATTEMPTS = 2
 _MESSAGE_CHARACTERS = 4096
 
@@ -35,24 +34,19 @@ class Telegram:
         self._token = ""
         self._offset = self._failures = 0
         self._resume = Deadline(world.board.kernel)
+        self._unconfirmed: int | None = None
+        self._outbox_chat, self._outbox = 0, ""
 
     def step(self) -> None:
         if not self._adopt_token() or not self._resume.passed:
-            return None
-        if not self._connection.awaits_answer:
-            return self._start_poll()
-        result = self._connection.poll()
-        if not result:
-            return None
-        if not result.succeeded:
-            return self._back_off(result.describe())
-        updates = json.get(json.parse(result.body), "result")
-        if not isinstance(updates, list):
-            return self._back_off("unreadable answer")
-        self._failures = 0
-        for update in updates:
-            self._handle(update)
-        return None
+            return
+        if self._unconfirmed is not None:
+            self._flush_outbox()
+            self._confirm()
+        elif not self._connection.awaits_answer:
+            self._start_poll()
+        elif result := self._connection.poll():
+            self._take(result)
 
     def wait(self, interrupt: Signal) -> None:
         if self._connection.awaits_answer:
@@ -70,6 +64,7 @@ class Telegram:
             self._connection.close()
             self._offset = _counter_of(self._settings.get("tgOffset"), self._bot)
             self._resume = Deadline(self._board.kernel)
+            self._unconfirmed, self._outbox = None, ""
         return bool(token)
 
     def _post(self, method: str, body: json.Object, timeout_ms: int) -> Failure | None:
@@ -84,17 +79,28 @@ class Telegram:
             "allowed_updates": ["message"],
         }
         if failure := self._post("getUpdates", body, _POLL_SECONDS * 1000 + _REQUEST_TIMEOUT_MS):
-            self._back_off(failure)
+            self._back_off(f"poll failed: {failure}")
+
+    def _take(self, result: HttpResult) -> None:
+        updates = json.get(json.parse(result.body), "result")
+        if not result.succeeded:
+            self._back_off(f"poll failed: {result.describe()}")
+        elif not isinstance(updates, list):
+            self._back_off("poll failed: unreadable answer")
+        else:
+            self._failures = 0
+            if updates:
+                self._handle(updates[0])
 
     def _back_off(self, problem: str) -> None:
-        self._board.log("W", _TAG, f"poll failed: {problem}")
+        self._board.log("W", _TAG, problem)
         self._failures = min(self._failures + 1, _BACKOFF_STEPS)
         self._resume = Deadline(self._board.kernel, self._failures * _BACKOFF_STEP_MS)
 
     def _handle(self, update: json.Json) -> None:
         update_id = json.integer(update, "update_id")
         if update_id is None:
-            self._back_off("update without an id")
+            self._back_off("poll failed: update without an id")
             return
         message = json.get(update, "message")
         chat = str(json.integer(message, "chat", "id") or 0)
@@ -105,8 +111,13 @@ class Telegram:
             self._board.log("I", _TAG, "ignored a message without text")
         else:
             self._answer(str(update_id), chat, text)
-        self._offset = update_id + 1
-        self._settings.set("tgOffset", f"{self._bot}:{self._offset}")
+        self._unconfirmed = update_id
+        self._confirm()
+
+    def _confirm(self) -> None:
+        if self._unconfirmed is not None and not self._outbox:
+            self._offset, self._unconfirmed = self._unconfirmed + 1, None
+            self._settings.set("tgOffset", f"{self._bot}:{self._offset}")
 
     def _answer(self, ref: str, chat: str, text: str) -> None:
         attempts = _counter_of(self._settings.get("tgAttempt"), ref)
@@ -124,20 +135,20 @@ class Telegram:
             self._agent.run(Message("telegram", chat, space, text, ref, partial(self._send, chat)))
 
     def _send(self, chat: str, text: str) -> None:
-        for at in range(0, len(text), _MESSAGE_CHARACTERS):
-            part = text[at : at + _MESSAGE_CHARACTERS]
-            if trim(part) and not self._send_part(chat, part):
-                return
+        self._outbox_chat, self._outbox = int(chat), text
+        self._flush_outbox()
 
-    def _send_part(self, chat: str, text: str) -> bool:
-        for attempt in range(1, _SEND_ATTEMPTS + 1):
-            body = {"chat_id": int(chat), "text": text}
-            failure = self._post("sendMessage", body, _REQUEST_TIMEOUT_MS)
-            result = HttpResult(failure) if failure else self._connection.finish()
-            if result.succeeded:
-                return True
-            self._board.log("W", _TAG, f"send failed: {result.describe()}")
-            if (result.status // 100 == 4 and result.status != 429) or attempt == _SEND_ATTEMPTS:
-                break
-            self._board.kernel.sleep_ms(attempt * _BACKOFF_STEP_MS)
-        return False
+    def _flush_outbox(self) -> None:
+        while part := self._outbox[:_MESSAGE_CHARACTERS]:
+            if trim(part):
+                body = {"chat_id": self._outbox_chat, "text": part}
+                failure = self._post("sendMessage", body, _REQUEST_TIMEOUT_MS)
+                result = HttpResult(failure) if failure else self._connection.finish()
+                if result.status // 100 == 4 and result.status != 429:
+                    self._board.log("E", _TAG, f"reply refused: {result.describe()}")
+                    break
+                if not result.succeeded:
+                    self._back_off(f"send failed: {result.describe()}")
+                    return
+            self._outbox = self._outbox[_MESSAGE_CHARACTERS:]
+        self._outbox = ""

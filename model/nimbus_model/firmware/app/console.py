@@ -38,7 +38,9 @@ class Console:
             "CLOCK": self._set_clock,
             "SET": lambda arguments: set_from_console(world, arguments, appends=False),
             "SET+": lambda arguments: set_from_console(world, arguments, appends=True),
-            "WIPE": lambda _: self._print("WIPING" if inbox.push(lambda: wipe(world)) else "ERR busy"),
+            "WIPE": lambda _: self._print(
+                "WIPING" if inbox.push(lambda: wipe(world)) else "ERR busy"
+            ),
         }
 
     def receive(self, data: bytes) -> None:

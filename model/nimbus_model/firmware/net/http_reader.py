@@ -45,6 +45,8 @@ class HttpReader:
         self._ends_at_close = False
         parser = httptools.HttpRequestParser if is_request else httptools.HttpResponseParser
         self._parser = parser(self)
+        # http_parser takes a bare LF as a line end.
+        self._parser.set_dangerous_leniencies(lenient_optional_cr_before_lf=True)
 
     def pump(self, stream: Stream) -> State:
         while self._state is State.READING and (data := stream.read()) != b"":

@@ -25,13 +25,14 @@ class FactStore:
         self._facts: dict[int, Fact] = {}
         self._journal_lines = 0
         self.next_id = 1
-        self.is_durable = False
+        self.is_durable = self._is_read_only = False
 
     def load(self) -> None:
         self.is_durable = self._journal.open() and self._journal.read(self._replay)
         if not self.is_durable:
-            problem = f"{self._journal.path} is unusable: new facts last until the next reset"
-            self._board.log("E", "facts", problem)
+            self._is_read_only = self._journal.size() > 0
+            fate = "are refused" if self._is_read_only else "last until the next reset"
+            self._board.log("E", "facts", f"{self._journal.path} is unusable: new facts {fate}")
 
     def put(self, fact: Fact) -> bool:
         return self._commit(fact.to_record(), lambda: self._remember(fact))
@@ -76,6 +77,8 @@ class FactStore:
         return saved
 
     def _commit(self, record: json.Object, apply: Callable[[], object]) -> bool:
+        if self._is_read_only:
+            return False
         appends = self.is_durable and self._options.atomic_saves
         if appends and self._journal.append(json.dump(record)) is None:
             return False

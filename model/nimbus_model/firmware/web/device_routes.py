@@ -65,7 +65,7 @@ def _orch(world: World, agent: Agent) -> json.Object:
 def _change_settings(world: World, request: Request) -> Response:
     settings = world.settings
     asked = (
-        (name[4:], "") if name.startswith("clr_") else (name, value)
+        (name[4:], "") if name.startswith("clr_") and value == "1" else (name, value)
         for name, value in request.parameters.items()
     )
     changes = [(name, value) for name, value in asked if settings.is_editable(name)]

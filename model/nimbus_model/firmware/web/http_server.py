@@ -58,7 +58,7 @@ class _Client:
     deadline: Deadline
     reader: HttpReader = field(default_factory=lambda: HttpReader(True, _BODY_MAX))
     phase: _Phase = _Phase.READING
-    started: bool = False
+    job: Callable[[], None] | None = None
     response: Response | None = None
 
 
@@ -109,7 +109,8 @@ class HttpServer:
             return
         if state is not State.COMPLETE:
             self._respond(client, _REFUSALS.get(state, Response.error(400, "malformed HTTP")))
-            client.phase, client.deadline = _Phase.DRAINING, self._after(_TRANSFER_TIMEOUT_MS)
+            if state is not State.READING:
+                client.phase, client.deadline = _Phase.DRAINING, self._after(_TRANSFER_TIMEOUT_MS)
         elif response := self._handler(client.reader.message, Caller.SERVER_TASK):
             self._respond(client, response)
         else:
@@ -117,11 +118,10 @@ class HttpServer:
 
     def _defer(self, client: _Client) -> None:
         def job() -> None:
-            if client.phase is _Phase.WAITING:
-                client.started = True
-                client.response = self._handler(client.reader.message, Caller.TURN_TASK)
-                self._answered.notify()
+            client.response = self._handler(client.reader.message, Caller.TURN_TASK)
+            self._answered.notify()
 
+        client.job = job
         waiting = sum(other.phase is _Phase.WAITING for other in self._clients)
         if waiting == _CLIENTS_MAX - 1 or not self._inbox.push(job):
             self._respond(client, Response.error(503, "busy"))
@@ -131,7 +131,7 @@ class HttpServer:
     def _await_turn_task(self, client: _Client) -> None:
         if client.response:
             self._respond(client, client.response)
-        elif client.deadline.passed and client.started:
+        elif client.deadline.passed and not self._inbox.withdraw(client.job):
             client.deadline = self._after(_TURN_TASK_WAIT_MS)
         elif client.deadline.passed:
             self._respond(client, Response.error(503, "busy"))

@@ -8,6 +8,7 @@ from nimbus_model.firmware.web.request import Request, Response
 from nimbus_model.firmware.web.router import Router
 
 _TEXT_MAX = 16 * 1024
+_UNREAD_MAX = 64 * 1024
 
 
 class WebChat:
@@ -31,7 +32,8 @@ class WebChat:
         return Response.ok()
 
     def _keep_reply(self, reply: str) -> None:
-        self._reply = reply
+        keeps_unread = 0 < byte_length(self._reply) <= _UNREAD_MAX
+        self._reply = f"{self._reply}\n\n{reply}" if keeps_unread else reply
         self._pending -= 1
 
     def _collect(self, request: Request) -> Response:

@@ -1,0 +1,7 @@
+name: Web replies that nobody has read yet are kept together
+requires: [services]
+steps:
+  - http: {post: /api/chat, form: {text: one}}
+  - http: {post: /api/chat, form: {text: two}}
+  - wait: 10s
+  - http: {get: /api/chat, expect: {json: {reply: "one\n\ntwo", pending: false}}}
