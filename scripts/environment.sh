@@ -34,3 +34,20 @@ install_packages() {
   # shellcheck disable=SC2086
   $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
 }
+
+# The qemu driver's tests boot Debian's kernel. It is unpacked, not installed, to leave /boot alone.
+unpack_kernel() {
+  if ! grep -qs '^ID=debian' /etc/os-release || [ "$(uname -m)" != x86_64 ]; then
+    echo "This is not Debian on x86-64, so the tests that boot its kernel are skipped." >&2
+    return
+  fi
+  NIMBUS_TEST_KERNEL=${XDG_CACHE_HOME:-$HOME/.cache}/nimbus-emu/kernel
+  export NIMBUS_TEST_KERNEL
+  [ ! -d "$NIMBUS_TEST_KERNEL" ] || return 0
+  [ "$(id -u)" != 0 ] || apt-get update -qq
+  package=$(apt-cache depends linux-image-cloud-amd64 | awk '/Depends: linux-image/ {print $2}')
+  rm -rf "$NIMBUS_TEST_KERNEL.new"
+  mkdir -p "$NIMBUS_TEST_KERNEL.new"
+  (cd "$NIMBUS_TEST_KERNEL.new" && apt-get download -qq "$package" && dpkg -x ./*.deb . && rm ./*.deb)
+  mv "$NIMBUS_TEST_KERNEL.new" "$NIMBUS_TEST_KERNEL"
+}

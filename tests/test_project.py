@@ -27,8 +27,8 @@ def modules(folder, *suffixes):
 
 def test_model_has_the_modules_of_the_core():
     core = modules(ROOT / "idf_component/core", ".cpp", ".hpp")
-    # What only C++ needs: fallible buffers.
-    unmodelled = {"util/buffer"}
+    # The model has no fallible buffers, and no real TLS to carry over a serial line.
+    unmodelled = {"util/buffer", "net/tunnel"}
     model = modules(ROOT / "model/nimbus_model/firmware", ".py")
     assert {path.as_posix() for path in core ^ model} == unmodelled
 

@@ -1,4 +1,5 @@
 name: The console answers its commands and refuses the rest
+requires: [nimbus]
 steps:
   - serial: {send: PING, expect: PONG}
   - serial:

@@ -1,4 +1,5 @@
 name: The watchdog resets a hung main loop after eight seconds
+requires: [nimbus]
 steps:
   - serial: {send: HANG, expect: HANGING}
   - wait: 7s

@@ -1,5 +1,6 @@
 name: WIFI joins a network without showing its password
-requires: [flash]
+# A real radio would leave its network for one that does not exist.
+requires: [virtual_time]
 steps:
   - serial:
       send: WIFI Home Net|hunter2 hunter2

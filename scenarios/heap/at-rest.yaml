@@ -1,5 +1,5 @@
 name: The resting heap leaves room above the turn floor
-requires: [virtual_time]
+requires: [exact_heap]
 limits:
   heap_floor: 56000
 boot:

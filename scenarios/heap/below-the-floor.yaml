@@ -1,4 +1,5 @@
 name: Below the turn floor a message is refused, and nothing is stored
+requires: [exact_heap]
 device:
   free_heap: 51999
 boot:

@@ -1,5 +1,5 @@
 name: A bad request is refused with its cause, and changes nothing
-requires: [services]
+requires: [provisioning]
 steps:
   - http:
       post: /api/orch

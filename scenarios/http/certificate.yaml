@@ -1,5 +1,4 @@
 name: A server whose certificate is for another name gets no key
-requires: [flash]
 steps:
   - http: {post: /api/orch, json: {oaiBase: "https://impostor.example"}}
   - turn:

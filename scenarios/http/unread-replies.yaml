@@ -1,5 +1,5 @@
 name: Web replies that nobody has read yet are kept together
-requires: [services]
+requires: [provisioning]
 steps:
   - http: {post: /api/chat, form: {text: one}}
   - http: {post: /api/chat, form: {text: two}}

@@ -8,28 +8,34 @@ from typing import Any
 
 import click
 
-from nimbus_emu.targets.choice import TARGET_NAMES, Choice
+from nimbus_emu.targets.choice import Choice
 
 PATH = click.Path(path_type=Path)
 
-firmware_option = click.option(
-    "--firmware",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Your own copy of idf_component/, rebuilt when it changes.",
-)
-seed_option = click.option("--seed", type=int, default=0, help="Seeds the device's random numbers.")
-target_option = click.option(
-    "--target", type=click.Choice(TARGET_NAMES), help="[default: model; native with --firmware]"
-)
+_OPTIONS = {option.name: option for option in fields(Choice)}
+
+Command = Callable[..., None]
 
 
-def device_options(command: Callable[..., None]) -> Callable[..., None]:
+def option(name: str) -> Callable[[Command], Command]:
+    """The command line's form of one field of `Choice`."""
+    details = dict(_OPTIONS[name].metadata)
+    kind = details.pop("kind")
+    if kind is bool:
+        return click.option(f"--{name}", is_flag=True, **details)
+    parser = click.Choice(kind) if isinstance(kind, tuple) else PATH if kind is Path else kind
+    return click.option(f"--{name}", type=parser, default=_OPTIONS[name].default, **details)
+
+
+def device_options(command: Command) -> Command:
     """Adds the options that choose a device, and passes them on as `choice`."""
 
     @wraps(command)
     def with_choice(**arguments: Any) -> None:
-        chosen = {field.name: arguments.pop(field.name) for field in fields(Choice)}
+        chosen = {name: arguments.pop(name) for name in _OPTIONS}
         command(choice=Choice(**chosen), **arguments)
 
-    return target_option(firmware_option(seed_option(with_choice)))
+    decorated: Command = with_choice
+    for name in reversed(_OPTIONS):
+        decorated = option(name)(decorated)
+    return decorated

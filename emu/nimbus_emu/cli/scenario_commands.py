@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nimbus_emu.cli.options import PATH, device_options, firmware_option, seed_option
+from nimbus_emu.cli.options import PATH, device_options
 from nimbus_emu.errors import BadInput
 from nimbus_emu.files import write_text
 from nimbus_emu.targets.choice import TARGET_NAMES, Choice, prepare
@@ -69,25 +69,24 @@ def run(
 
 @click.command()
 @click.argument("paths", nargs=-1, type=PATH)
-@click.option("--targets", default="model,native", metavar="A,B", show_default=True)
-@firmware_option
-@seed_option
-def diff(paths: tuple[Path, ...], targets: str, firmware: Path | None, seed: int) -> None:
+@click.option("--targets", metavar="A,B", help="Default: model, and native or the --target.")
+@device_options
+def diff(paths: tuple[Path, ...], targets: str | None, choice: Choice) -> None:
     """Run scenarios on two targets and show where they first differ."""
     from nimbus_emu.runner.diff import diff_file
     from nimbus_emu.runner.suite import exit_code_of
     from nimbus_emu.scenario.discovery import find_scenarios
+    from nimbus_emu.targets.backends import options_for
 
-    names = [name.strip() for name in targets.split(",")]
+    other = "native" if choice.name == "model" else choice.name
+    names = [name.strip() for name in targets.split(",")] if targets else ["model", other]
     if len(names) != 2 or not {*names} <= {*TARGET_NAMES}:
         raise BadInput(f"--targets takes two of {', '.join(TARGET_NAMES)}, with a comma between")
     files = find_scenarios(paths)
-    # --firmware is for whichever side runs C++, unless neither does.
-    left, right = (
-        prepare(Choice(name, None if name == "model" and len({*names}) == 2 else firmware, seed))
-        for name in names
+    left, right = (prepare(options_for(choice, name)) for name in names)
+    results = show_results(
+        (diff_file(left, right, choice.seed, file) for file in files), left, right
     )
-    results = show_results((diff_file(left, right, seed, file) for file in files), left, right)
     sys.exit(exit_code_of(results))
 
 

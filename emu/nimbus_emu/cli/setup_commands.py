@@ -1,10 +1,12 @@
 """`build` and `doctor`."""
 
+import shutil
 from pathlib import Path
 
 import click
 
-from nimbus_emu.cli.options import firmware_option
+from nimbus_emu.cli.options import PATH, option
+from nimbus_emu.errors import BadInput
 from nimbus_model.sources import FIRMWARE_DIR
 
 
@@ -14,7 +16,7 @@ def build() -> None:
 
 
 @build.command()
-@firmware_option
+@option("firmware")
 def native(firmware: Path | None) -> None:
     """Build it as a Linux program, and print that program's path."""
     from nimbus_emu.targets.native_build import build_native
@@ -22,13 +24,44 @@ def native(firmware: Path | None) -> None:
     click.echo(build_native(firmware or FIRMWARE_DIR))
 
 
+@build.command()
+@option("firmware")
+@click.option(
+    "--for",
+    "variant",
+    type=click.Choice(["qemu", "wokwi", "board"]),
+    default="qemu",
+    show_default=True,
+)
+@click.option(
+    "-o", "--output", type=PATH, metavar="DIR", help="Copy the image and its ELF file here."
+)
+def esp32s3(firmware: Path | None, variant: str, output: Path | None) -> None:
+    """Build a 16 MB flash image with your ESP-IDF."""
+    from nimbus_emu.targets.esp32s3_build import IMAGE_NAME, build_esp32s3, read_sizes
+    from nimbus_model.board.flash import partitions
+
+    folder = build_esp32s3(firmware or FIRMWARE_DIR, variant)
+    sizes, room = read_sizes(folder), partitions()["factory"].size
+    if output and output.resolve() != folder:
+        try:
+            shutil.copytree(folder, output, dirs_exist_ok=True)
+        except OSError as error:
+            raise BadInput(f"cannot write to {output}: {error}") from error
+    click.echo((output or folder) / IMAGE_NAME)
+    click.echo(f"App: {sizes.app:,} bytes, {sizes.app / room:.0%} of its partition")
+    click.echo(
+        f"Static internal RAM: {sizes.static_data:,} bytes of data, {sizes.code_in_ram:,} of code"
+    )
+
+
 @click.command()
 def doctor() -> None:
     """Say which targets are usable here, and how to get the rest."""
     from nimbus_emu.targets.doctor import examine
 
-    for name, remedy in examine().items():
-        click.echo(f"{name:<8} {f'not usable: {remedy}' if remedy else 'usable'}")
+    for name, verdict in examine().items():
+        click.echo(f"{name:<8} {verdict}")
 
 
 COMMANDS = (build, doctor)

@@ -1,10 +1,10 @@
 """The serial console, as pytest-embedded's `dut` offers it. Timeouts are in the device's time."""
 
 import re
-from collections.abc import Sequence
 
 from nimbus_emu.errors import CheckFailed
 from nimbus_emu.runner.bench import Bench
+from nimbus_emu.runner.cursor import Cursor
 from nimbus_emu.runner.suite import serial_tail
 from nimbus_emu.scenario.values import SECOND
 
@@ -24,8 +24,7 @@ def _compile(pattern: Pattern) -> re.Pattern[bytes]:
 class Dut:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
-        self._unread = b""
-        self._lines_taken = 0
+        self._cursor = Cursor(bench)
 
     def write(self, data: str | bytes) -> None:
         """Text gets a line end; bytes are sent as they are."""
@@ -37,23 +36,14 @@ class Dut:
         patterns = [
             _compile(each) for each in (pattern if isinstance(pattern, list) else [pattern])
         ]
-        self._bench.timeline.wait(lambda: self._search(patterns), int(timeout * SECOND))
-        match = self._search(patterns)
+        match = self._cursor.expect(patterns, int(timeout * SECOND))
         if not match:
             raise CheckFailed(
                 f"{pattern!r} did not appear in {timeout} s\n{serial_tail(self._bench)}"
             )
-        self._unread = self._unread[match.end() :]
         return match
 
     def expect_exact(self, text: str | bytes | list[str | bytes], timeout: float = 30) -> bytes:
         __tracebackhide__ = True
         texts = text if isinstance(text, list) else [text]
         return self.expect([re.escape(_as_bytes(each)) for each in texts], timeout)[0]
-
-    def _search(self, patterns: Sequence[re.Pattern[bytes]]) -> re.Match[bytes] | None:
-        monitor = self._bench.monitor
-        self._unread += monitor.text_since(self._lines_taken).encode()
-        self._lines_taken = len(monitor.lines)
-        matches = [match for pattern in patterns if (match := pattern.search(self._unread))]
-        return min(matches, key=lambda match: match.start(), default=None)

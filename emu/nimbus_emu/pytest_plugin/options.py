@@ -1,22 +1,27 @@
 """The command line's device options, with the prefix --nimbus-."""
 
 from dataclasses import fields
-from pathlib import Path
 
 import pytest
 
 from nimbus_emu.errors import NimbusError
 from nimbus_emu.targets.base import Backend
-from nimbus_emu.targets.choice import TARGET_NAMES, Choice, prepare
+from nimbus_emu.targets.choice import Choice, prepare
 
 _BACKEND = pytest.StashKey[Backend]()
 
 
 def add_options(parser: pytest.Parser) -> None:
     group = parser.getgroup("nimbus-emu")
-    group.addoption("--nimbus-target", choices=TARGET_NAMES, help="default: model")
-    group.addoption("--nimbus-firmware", type=Path, metavar="DIR", help="your own idf_component/")
-    group.addoption("--nimbus-seed", type=int, default=0, help="seeds the device's random numbers")
+    for option in fields(Choice):
+        kind, details = option.metadata["kind"], {"help": option.metadata["help"]}
+        if kind is bool:
+            details["action"] = "store_true"
+        elif isinstance(kind, tuple):
+            details["choices"] = kind
+        else:
+            details |= {"type": kind, "metavar": option.metadata["metavar"]}
+        group.addoption(f"--nimbus-{option.name}", default=option.default, **details)
     parser.addini("nimbus_scenarios", "folders in which every YAML file is a scenario", "paths")
 
 

@@ -15,14 +15,15 @@ from nimbus_emu.runner.runner import Runner
 from nimbus_emu.runner.suite import hardware_for, serial_tail
 from nimbus_emu.runner.turn_step import TurnResult
 from nimbus_emu.scenario.document import Scenario, validate
+from nimbus_emu.scenario.needs import reason_to_skip
 from nimbus_emu.scenario.steps import Step
 from nimbus_emu.targets.base import Backend
 from nimbus_emu.wire.http import Response
 
 
 def _skip_if_unable(scenario: Scenario, backend: Backend) -> None:
-    if missing := sorted(scenario.needs() - backend.capabilities):
-        pytest.skip(f"needs {', '.join(missing)}, which {backend.name} lacks")
+    if reason := reason_to_skip(scenario, backend):
+        pytest.skip(reason)
 
 
 class Nimbus:

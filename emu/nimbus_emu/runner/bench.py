@@ -12,13 +12,11 @@ from nimbus_emu.scenario.steps import OWNER
 from nimbus_emu.scenario.values import SECOND, ClockChange
 from nimbus_emu.standins import services
 from nimbus_emu.standins.services import Services
-from nimbus_emu.targets.base import Backend, Hardware
+from nimbus_emu.targets.base import Backend, Capability, Hardware
 from nimbus_emu.wire.http import ClientCall, Request, Response
-from nimbus_model.board.profile import n16r8
 
 _BOOT_TIMEOUT = 90 * SECOND
 _CONSOLE_TIMEOUT = 10 * SECOND
-_FIRST_POLL_TIMEOUT = 3 * SECOND
 # Longer than a write's wait for the turn task plus its own work.
 _HTTP_TIMEOUT = 90 * SECOND
 
@@ -27,20 +25,24 @@ class Bench:
     def __init__(
         self, backend: Backend, device: Device, hardware: Hardware, keeps_traffic: bool = False
     ) -> None:
-        self.device = device
+        self.device, self.dialect = device, backend.dialect
+        self.is_provisioned = self._may_provision = Capability.PROVISIONING in backend.capabilities
+        is_virtual = Capability.VIRTUAL_TIME in backend.capabilities
+        self._first_poll_timeout = (3 if is_virtual else 20) * SECOND
         self.target = backend.create(hardware)
         with ExitStack() as on_failure:
             on_failure.callback(self.target.close)
-            self.monitor = Monitor()
+            self.monitor = Monitor(backend.dialect.ready)
             self.timeline = Timeline(self.target)
             self.services = Services(self.timeline.timers, self.date, keeps_traffic)
             self.target.on_serial = self._on_serial
             self._date_at_zero = device.clock
             self._clocked_boot: object = None
-            self.token = services.web_token(hardware.seed)
-            self.is_provisioned = True
-            self._bench_settings = self._connect_stand_ins()
-            self._install(keeps_choices=hardware.state_dir is not None)
+            self._provision_lines = list(backend.dialect.provision)
+            self.token = ""
+            if self._may_provision:
+                self._bench_settings = self._connect_stand_ins()
+                self._install(services.web_token(hardware.seed), hardware.state_dir is not None)
             on_failure.pop_all()
 
     def __enter__(self) -> Self:
@@ -71,7 +73,7 @@ class Bench:
         if monitor.boot.is_ready and self.is_provisioned:
             # Steps then start from the same state: the first long poll is open.
             telegram = self.services.telegram
-            self.timeline.wait(lambda: telegram.has_listener, _FIRST_POLL_TIMEOUT)
+            self.timeline.wait(lambda: telegram.has_listener, self._first_poll_timeout)
         return monitor.boot.is_ready
 
     def start(self) -> None:
@@ -83,9 +85,10 @@ class Bench:
         """Returns once the reset has happened."""
         boot = self.monitor.boot
         if kind == "soft":
-            self.send_line("REBOOT")
+            self.monitor.allow_reset()
+            self.send_line(self.dialect.reboot or "")
             if not self.timeline.wait(lambda: self.monitor.boot is not boot, _CONSOLE_TIMEOUT):
-                raise CheckFailed("the device did not restart on REBOOT")
+                raise CheckFailed(f"the device did not restart on {self.dialect.reboot}")
             return
         self.target.power_off()
         if kind == "flash":
@@ -127,6 +130,8 @@ class Bench:
         return answer()
 
     def authorisation(self) -> dict[str, str]:
+        if not self.dialect.is_nimbus:
+            return {}
         if not self.token:
             self.token = self.command("WEBTOK?", "WEBTOK ").removeprefix("WEBTOK ")
         return {"x-nimbus-token": self.token}
@@ -158,7 +163,9 @@ class Bench:
         # Emulated devices have no time server, so the harness is theirs.
         if boot.is_ready and boot is not self._clocked_boot:
             self._clocked_boot = boot
-            if self._date_at_zero is not None:
+            while self._provision_lines:
+                self.send_line(self._provision_lines.pop(0))
+            if self._may_provision and self._date_at_zero is not None:
                 self.send_line(f"CLOCK {self.date()}")
 
     def _connect_stand_ins(self) -> dict[str, str]:
@@ -167,9 +174,9 @@ class Bench:
         options = {
             **device.options.model_dump(exclude_unset=True),
             **heap,
-            "ballast": n16r8().ballast,
+            **self.target.firmware_options(),
         }
-        settings = {"options": json.dumps(options), **self.target.bench_settings()}
+        settings = {"options": json.dumps(options), "caCert": self.target.authority_pem()}
         for prefix, service in (("oai", stand_ins.openai), ("tg", stand_ins.telegram)):
             settings[f"{prefix}Base"] = f"https://{service.HOST}"
             settings[f"{prefix}Dial"] = self.target.expose(
@@ -186,9 +193,9 @@ class Bench:
             "mcpOn": "1",
         }
 
-    def _install(self, keeps_choices: bool) -> None:
+    def _install(self, token: str, keeps_choices: bool) -> None:
         stored = self.target.read_settings()
-        settings = {**self._bench_settings, **self._owner_settings(), "webTok": self.token}
+        settings = {**self._bench_settings, **self._owner_settings(), "webTok": token}
         for name in stored.keys() & {"tgAllow", "mcpOn", "webTok"} if keeps_choices else ():
             settings[name] = stored[name]
         self.token = settings["webTok"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nimbus_emu.faults.triage import RESET_BANNER, Crash, Triage
+from nimbus_emu.targets.base import Dialect
 
 _BOOT_LOOP_RESETS = 4
 _FRAME_MAX = 1_000_000
@@ -45,7 +46,7 @@ class Boot:
 
 
 class Monitor:
-    def __init__(self, ready_line: str = r"^READY mode=") -> None:
+    def __init__(self, ready_line: str = Dialect.ready) -> None:
         self._ready_line = re.compile(ready_line)
         self._triage = Triage()
         self._pending = b""
@@ -65,6 +66,14 @@ class Monitor:
     def is_panicking(self) -> bool:
         return self._triage.panic is not None
 
+    @property
+    def unfinished_line(self) -> bytes:
+        return self._pending
+
+    def allow_reset(self) -> None:
+        """The harness has asked for a restart."""
+        self._is_reset_due = True
+
     def text_since(self, index: int) -> str:
         return "".join(line.text + "\n" for line in self.lines[index:])
 
@@ -76,6 +85,13 @@ class Monitor:
         self._pending += data
         while self._take_frame(now_us) if self._frame else self._take_line(now_us):
             pass
+        # Other firmware may signal that it is ready with a prompt, which has no line end.
+        is_awaited = not self.boot.is_ready and self._ready_line.pattern != Dialect.ready
+        if is_awaited and self._ready_line.search(self._pending.decode(errors="replace")):
+            self._note_ready()
+
+    def _note_ready(self) -> None:
+        self.boot.is_ready, self._is_reset_due, self._resets_since_ready = True, False, 0
 
     def _take_frame(self, now_us: int) -> bool:
         assert self._frame
@@ -121,8 +137,8 @@ class Monitor:
                 self.boot.ended[chat].append(EndedTurn(outcome, replies))
         elif text == "REBOOTING":
             self._is_reset_due, self.boot.is_ready = True, False
-        elif self._ready_line.search(text):
-            self.boot.is_ready, self._is_reset_due, self._resets_since_ready = True, False, 0
+        elif self._ready_line.search(text) and not self.boot.is_ready:
+            self._note_ready()
         if lowest := _LOWEST_HEAP.search(text):
             known = [] if self.lowest_heap is None else [self.lowest_heap]
             self.lowest_heap = min([int(lowest[1]), *known])

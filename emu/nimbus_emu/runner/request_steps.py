@@ -45,8 +45,9 @@ def run_http(bench: Bench, step: Http, at: Location) -> Response | None:
         raise CheckFailed(f"{request.method} {request.target} got no answer", at[:-1])
     status = expect.status if expect.has("status") else {"min": 200, "max": 299}
     if find_mismatch(status, response.status):
+        wanted = show(status) if expect.has("status") else "2xx"
         raise CheckFailed(
-            f"status is not as expected\nexpected: {show(status) if expect.has('status') else '2xx'}\n"
+            f"status is not as expected\nexpected: {wanted}\n"
             f"actual:   {response.status}\nbody:     {show(response.data)}",
             (*at, "status"),
         )

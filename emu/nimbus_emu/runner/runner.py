@@ -1,5 +1,6 @@
 """Runs steps on a bench, with the checks that every step gets."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -10,7 +11,8 @@ from pydantic import BaseModel
 from nimbus_emu.errors import BadInput, CheckFailed, Location
 from nimbus_emu.faults.triage import Crash
 from nimbus_emu.runner.bench import Bench
-from nimbus_emu.runner.checks import check
+from nimbus_emu.runner.checks import check, show
+from nimbus_emu.runner.cursor import Cursor
 from nimbus_emu.runner.request_steps import run_http, run_mcp, run_serial
 from nimbus_emu.runner.turn_step import run_turn
 from nimbus_emu.scenario.document import Limits
@@ -43,6 +45,7 @@ def _is_expected(crash: Crash, expected: ExpectedCrash) -> bool:
 class Runner:
     def __init__(self, bench: Bench, limits: Limits) -> None:
         self.bench, self._limits, self._monitor = bench, limits, bench.monitor
+        self._cursor = Cursor(bench)
         self.warnings: list[str] = []
         self._awaiting_crash = 0
         self._crashes_judged = 0
@@ -52,12 +55,16 @@ class Runner:
         with self._checked(expect, ("boot",)):
             self.bench.power_on()
             if not self.bench.wait_until_ready() and not expect.crash:
-                raise CheckFailed("the device never said READY")
+                raise CheckFailed(
+                    f"the firmware never printed its ready line, {self.bench.dialect.ready}"
+                )
         if out_of_reach := [line.text for line in self._monitor.lines if " ballast: " in line.text]:
             raise BadInput(out_of_reach[0].partition(" ballast: ")[2])
         self._check_heap_floor()
 
     def step(self, step: Step, at: Location = (), is_nested: bool = False) -> Any:
+        if step.verb in ("delay", "wait_serial", "write_serial"):
+            return self._wokwi_step(step, at)
         if not is_nested and not self._monitor.boot.is_ready and not step.reboot and not step.wait:
             raise CheckFailed("the device is not running, so this step cannot start", at)
         body = getattr(step, step.verb)
@@ -73,7 +80,11 @@ class Runner:
 
     def finish(self) -> None:
         """A device that the last step left hanging has not passed."""
-        if self._monitor.boot.is_ready:
+        if (
+            self._monitor.boot.is_ready
+            and not self._monitor.is_panicking
+            and self.bench.dialect.is_nimbus
+        ):
             with self._checked(Expect(), ("steps",)):
                 self.bench.command("PING", "PONG")
         for endpoint in self.bench.services.ledger.unused_faults():
@@ -102,6 +113,26 @@ class Runner:
         else:
             bench.timeline.sleep(step.wait or 0)
         return None
+
+    def _wokwi_step(self, step: Step, at: Location) -> None:
+        """As in Wokwi, a crash fails nothing by itself: the next step may be waiting for it."""
+        self._awaiting_crash += 1
+        try:
+            if step.write_serial is not None:
+                self.bench.target.write_serial(step.write_serial)
+            elif step.wait_serial is None:
+                self.bench.timeline.sleep(step.delay or 0)
+            else:
+                text = step.wait_serial.replace("\r\n", "\n")
+                if not self._cursor.expect([re.compile(re.escape(text.encode()))], _GRACE):
+                    raise CheckFailed(f"{show(text)} did not appear in {_GRACE // SECOND} s", at)
+        finally:
+            self._awaiting_crash -= 1
+        crashes = self._monitor.crashes
+        self.warnings += [
+            f"the device crashed: {crash}" for crash in crashes[self._crashes_judged :]
+        ]
+        self._crashes_judged = len(crashes)
 
     def _start_during(self, turn: Turn, at: Location) -> Callable[[], None]:
         timeline, started = self.bench.timeline, self.bench.timeline.now_us

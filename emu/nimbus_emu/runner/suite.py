@@ -4,7 +4,7 @@ import multiprocessing
 import signal
 import sys
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -14,11 +14,13 @@ from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavaila
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.runner import Runner
 from nimbus_emu.scenario.document import Device, Loaded, load
+from nimbus_emu.scenario.needs import reason_to_skip
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.scenario.yaml_source import Source
 from nimbus_emu.targets.base import Backend, Hardware
 
 _TAIL_LINES = 15
+_BREAKDOWNS_MAX = 3
 
 Status = Literal["passed", "failed", "skipped", "error"]
 
@@ -75,9 +77,8 @@ def run_loaded(loaded: Loaded, backend: Backend, seed: int, keeps_traffic: bool 
     scenario, source = loaded
     path, started = Path(source.name), time.perf_counter()
     result = Result(scenario.name or path.stem, source.name)
-    if missing := sorted(scenario.needs() - backend.capabilities):
-        result.status = "skipped"
-        result.message = f"needs {', '.join(missing)}, which {backend.name} lacks"
+    if reason := reason_to_skip(scenario, backend):
+        result.status, result.message = "skipped", reason
         return result
     try:
         hardware = hardware_for(scenario.device, seed, path)
@@ -86,7 +87,7 @@ def run_loaded(loaded: Loaded, backend: Backend, seed: int, keeps_traffic: bool 
     except BadInput as error:
         result.stop(error, f"{source.name}:{source.line_of(('device', 'state'))}: {error}")
     except TargetUnavailable as error:
-        result.stop(error, str(error))
+        result.stop(error, f"{backend.name}: {error}")
     result.seconds = time.perf_counter() - started
     return result
 
@@ -107,16 +108,27 @@ def _prepare_worker() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
 
 
+def _until_breakdown(results: Iterable[Result]) -> Iterator[Result]:
+    """A target that keeps failing to start would cost every scenario its timeout."""
+    in_a_row = 0
+    for result in results:
+        yield result
+        if result.status != "skipped":
+            in_a_row = in_a_row + 1 if result.exit_code == TargetUnavailable.exit_code else 0
+        if in_a_row == _BREAKDOWNS_MAX:
+            return
+
+
 def run_files(
     backend: Backend, seed: int, paths: Sequence[Path], workers: int
 ) -> Generator[Result, None, None]:
     """In the order of `paths`."""
     run = partial(run_file, backend, seed)
-    if min(workers, len(paths)) <= 1:
-        yield from map(run, paths)
+    if min(workers, len(paths)) <= 1 or backend.name == "board":
+        yield from _until_breakdown(map(run, paths))
         return
     with multiprocessing.Pool(min(workers, len(paths)), _prepare_worker) as pool:
-        yield from pool.imap(run, paths)
+        yield from _until_breakdown(pool.imap(run, paths))
 
 
 def exit_code_of(results: Sequence[Result]) -> int:

@@ -73,7 +73,8 @@ def _check_ending(turn: Turn, script: Script, result: TurnResult, at: Location) 
     )
     if script.delivered < len(script.answers):
         raise CheckFailed(
-            f"scripted answer {script.delivered + 1} of {len(script.answers)} was never used: {ending}",
+            f"scripted answer {script.delivered + 1} of {len(script.answers)} "
+            f"was never used: {ending}",
             (*at, "llm" if turn.llm else "llm_raw"),
         )
     if result.outcome != "ok":

@@ -1,18 +1,16 @@
 """A whole scenario, and how one is loaded."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import Field, ValidationError
 
 from nimbus_emu.errors import BadInput, Location
 from nimbus_emu.scenario.steps import Expect, Step
-from nimbus_emu.scenario.values import SECOND, Node, Size, Start, Text, parse_date
+from nimbus_emu.scenario.values import Node, Size, Start, Text, parse_date
 from nimbus_emu.scenario.yaml_source import Source
 from nimbus_emu.targets.base import Capability
 
 DEFAULT_START = parse_date("2026-03-02T09:00:00Z")
-_LONGEST_REAL_WAIT = 120 * SECOND
 
 HeapSize = Annotated[Size, Field(le=8_388_608)]
 NodeT = TypeVar("NodeT", bound=Node)
@@ -60,27 +58,9 @@ class Scenario(Node):
     limits: Limits = Field(default_factory=Limits)
     boot: Boot = Field(default_factory=Boot)
     steps: list[Step]
-
-    def needs(self) -> set[Capability]:
-        needs = {*self.requires, *_needs_of(self.steps)}
-        device = self.device
-        if not device.sd or device.model_fields_set - {"sd", "clock", "allow"}:
-            needs.add(Capability.FLASH)
-        return needs
-
-
-def _needs_of(steps: list[Step]) -> Iterator[Capability]:
-    for step in steps:
-        yield from _needs_of(step.children)
-        turn = step.turn
-        if turn or step.mcp or step.fault:
-            yield Capability.SERVICES
-        if step.http or step.mcp or (turn and (turn.via == "web" or turn.expect.has("turn"))):
-            yield Capability.HTTP
-        if step.reboot in ("power", "flash"):
-            yield Capability.POWER if step.reboot == "power" else Capability.FLASH
-        if (step.wait or 0) > _LONGEST_REAL_WAIT:
-            yield Capability.VIRTUAL_TIME
+    version: Literal[1] | None = None
+    """As in Wokwi's scenario files."""
+    author: Text | None = None
 
 
 class Invalid(BadInput):
@@ -108,13 +88,17 @@ class Loaded(NamedTuple):
     source: Source
 
 
-def load(source: Source) -> Loaded:
+def validate_source(kind: type[NodeT], source: Source) -> NodeT:
     if source.data is None:
-        source.refuse(1, "the file is empty; a scenario needs `steps`")
+        source.refuse(1, "the file is empty")
     try:
-        return Loaded(validate(Scenario, source.data), source)
+        return validate(kind, source.data)
     except Invalid as error:
         source.refuse(source.line_of(error.location), str(error))
+
+
+def load(source: Source) -> Loaded:
+    return Loaded(validate_source(Scenario, source), source)
 
 
 def json_schema() -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
 
 from nimbus_emu.faults.triage import CrashKind
 from nimbus_emu.scenario.expectations import (
@@ -13,11 +13,12 @@ from nimbus_emu.scenario.expectations import (
     ExpectedTexts,
     check_text,
 )
-from nimbus_emu.scenario.values import Clock, Duration, Node, Text, problem
+from nimbus_emu.scenario.values import Clock, Duration, Node, Text, parse_text, problem
 
 OWNER = "owner"
 _CONSOLE_TEXT_MAX = 507
 _METHODS = ("get", "post", "put", "delete")
+_WOKWI_PART_STEPS = ("set-control", "expect-pin", "expect-chip-output", "take-screenshot", "touch")
 
 Outcome = Literal[
     "ok", "low_heap", "no_key", "provider_failed", "bad_turn",
@@ -207,6 +208,15 @@ class Repeat(Node):
     """`{n}` in their texts becomes the round's number, from 1."""
 
 
+def _as_bytes(value: Any) -> bytes:
+    if not isinstance(value, list):
+        return parse_text(value).encode()
+    try:
+        return bytes(int(str(item), 0) for item in value)
+    except ValueError:
+        raise problem("expected text, or a list of numbers from 0 to 255") from None
+
+
 class Step(Node):
     turn: Turn | None = None
     http: Http | None = None
@@ -221,6 +231,16 @@ class Step(Node):
     fault: Fault | None = None
     """Makes a service answer with an error."""
     repeat: Repeat | None = None
+    delay: Duration | None = None
+    """Wokwi's `wait`."""
+    wait_serial: Text | None = Field(default=None, alias="wait-serial")
+    """Wokwi's: waits for this text, after what the previous one matched."""
+    write_serial: Annotated[
+        bytes | None, PlainValidator(_as_bytes), WithJsonSchema({"type": ["string", "array"]})
+    ] = Field(default=None, alias="write-serial")
+    """Wokwi's: text or a list of bytes, with no line end added."""
+    name: Text | None = None
+    """For the reader."""
     expect: Expect = Field(default_factory=Expect)
 
     @property
@@ -230,6 +250,14 @@ class Step(Node):
     @property
     def children(self) -> list["Step"]:
         return [*self.turn.during] if self.turn else self.repeat.steps if self.repeat else []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_parts(cls, data: Any) -> Any:
+        for key in _WOKWI_PART_STEPS if isinstance(data, dict) else ():
+            if key in data:
+                raise problem(f"`{key}` needs Wokwi's simulated parts; this board has none", key)
+        return data
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -243,7 +271,7 @@ class Step(Node):
         return self
 
 
-VERBS = tuple(name for name in Step.model_fields if name != "expect")
+VERBS = tuple(name for name in Step.model_fields if name not in ("expect", "name"))
 
 
 class TimedStep(Step):

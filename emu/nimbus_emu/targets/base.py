@@ -2,20 +2,36 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from nimbus_emu.wire.link import Acceptor, Link, Peer
+from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
 
 
 class Capability(StrEnum):
     HTTP = "http"
-    SERVICES = "services"
+    NIMBUS = "nimbus"
+    WRITES = "writes"
+    PROVISIONING = "provisioning"
+    SOFT_REBOOT = "soft_reboot"
     POWER = "power"
     FLASH = "flash"
     VIRTUAL_TIME = "virtual_time"
+    EXACT_HEAP = "exact_heap"
     CPP = "cpp"
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How to talk to the firmware. The defaults are Nimbus's."""
+
+    is_nimbus: bool = True
+    ready: str = "^READY mode="
+    http_port: int | None = 80
+    # Console lines to send after the first boot.
+    provision: tuple[str, ...] = ()
+    reboot: str | None = "REBOOT"
 
 
 @dataclass(frozen=True)
@@ -64,8 +80,12 @@ class Target(ABC):
         """Serve `host` over TLS. Returns the address that the firmware must dial."""
 
     @abstractmethod
-    def bench_settings(self) -> dict[str, str]:
-        """What else the firmware needs to reach those servers: at least `caCert`."""
+    def authority_pem(self) -> str:
+        """The certificate that signs those servers'."""
+
+    @abstractmethod
+    def firmware_options(self) -> dict[str, object]:
+        """What the firmware's test hooks must be told on this target."""
 
     @abstractmethod
     def read_settings(self) -> dict[str, str]: ...
@@ -78,6 +98,20 @@ class Target(ABC):
     def close(self) -> None: ...
 
 
+class SerialOnly(Target):
+    """A target that has no way to the harness's loopback. `Tunnelled` gives it one."""
+
+    def connect(self, peer: Peer) -> Link:
+        peer.closed()
+        return DeadLink()
+
+    def expose(self, host: str, accept: Acceptor) -> str:
+        return ""
+
+    def authority_pem(self) -> str:
+        return ""
+
+
 @dataclass(frozen=True)
 class Backend:
     """A kind of target that is ready to be used. It can be sent to another process."""
@@ -86,3 +120,4 @@ class Backend:
     firmware: str
     capabilities: frozenset[Capability]
     create: Callable[[Hardware], Target]
+    dialect: Dialect = field(default_factory=Dialect)

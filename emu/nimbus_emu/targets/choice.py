@@ -1,48 +1,63 @@
-"""Turns the user's options into a backend that is ready to run."""
+"""What the user asks to run on. The command line and the pytest plugin share these options."""
 
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from nimbus_emu.errors import BadInput
-from nimbus_emu.targets.base import Backend, Capability
-from nimbus_model.sources import FIRMWARE_DIR
+if TYPE_CHECKING:
+    from nimbus_emu.targets.base import Backend
 
-TARGET_NAMES = ("model", "native")
+TARGET_NAMES = ("model", "native", "qemu", "wokwi", "board")
+
+
+def _option(help: str, kind: Any, metavar: str | None = None) -> dict[str, Any]:
+    """`kind` is a type or a tuple of choices."""
+    return {"help": help, "kind": kind, "metavar": metavar}
 
 
 @dataclass(frozen=True)
 class Choice:
-    target: str | None = None
-    firmware: Path | None = None
-    seed: int = 0
+    target: str | None = field(
+        default=None,
+        metadata=_option(
+            "Default: model, or what --firmware, --image or --port implies.", TARGET_NAMES
+        ),
+    )
+    firmware: Path | None = field(
+        default=None,
+        metadata=_option("Your own copy of idf_component/, rebuilt when it changes.", Path, "DIR"),
+    )
+    seed: int = field(default=0, metadata=_option("Seeds the device's random numbers.", int, "N"))
+    image: Path | None = field(
+        default=None,
+        metadata=_option(
+            "qemu, wokwi: run this flash image instead of building one.", Path, "FILE"
+        ),
+    )
+    profile: Path | None = field(
+        default=None,
+        metadata=_option("Describes an image or a board that is not Nimbus.", Path, "FILE"),
+    )
+    port: str | None = field(
+        default=None, metadata=_option("board: its serial port or a pyserial URL.", str, "PORT")
+    )
+    url: str | None = field(default=None, metadata=_option("board: its HTTP address.", str, "URL"))
+    reprovision: bool = field(
+        default=False,
+        metadata=_option("board: ERASE its keys and memory before each scenario.", bool),
+    )
+    tunnel: bool = field(
+        default=False, metadata=_option("native, qemu: carry connections over serial.", bool)
+    )
 
     @property
     def name(self) -> str:
-        return self.target or ("native" if self.firmware else "model")
+        implied = {"board": self.port, "qemu": self.image, "native": self.firmware or self.tunnel}
+        return self.target or next((name for name, given in implied.items() if given), "model")
 
 
-def _model(choice: Choice) -> Backend:
-    from nimbus_emu.targets.model import ModelTarget
-
-    if choice.firmware:
-        raise BadInput("the model cannot run --firmware; leave out --target, or use native")
-    capabilities = frozenset(Capability) - {Capability.CPP}
-    return Backend("model", "the Python model, not the C++ firmware", capabilities, ModelTarget)
-
-
-def _native(choice: Choice) -> Backend:
-    from nimbus_emu.targets.native import NativeTarget
-    from nimbus_emu.targets.native_build import build_native
-
-    program = build_native(choice.firmware or FIRMWARE_DIR)
-    origin = (
-        f"the C++ firmware in {choice.firmware}" if choice.firmware else "the shipped C++ firmware"
-    )
-    firmware = f"{origin} (build {program.name.removeprefix('nimbus-')})"
-    return Backend("native", firmware, frozenset(Capability), partial(NativeTarget, program))
-
-
-def prepare(choice: Choice) -> Backend:
+def prepare(choice: Choice) -> "Backend":
     """Builds the firmware if need be."""
-    return {"model": _model, "native": _native}[choice.name](choice)
+    from nimbus_emu.targets.backends import backend_for
+
+    return backend_for(choice)

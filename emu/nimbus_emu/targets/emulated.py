@@ -2,18 +2,22 @@
 
 from nimbus_emu.targets.base import Hardware, Target
 from nimbus_emu.targets.state import State
+from nimbus_model.board.profile import n16r8
 
 
 class EmulatedTarget(Target):
-    def __init__(self, hardware: Hardware) -> None:
+    def __init__(self, hardware: Hardware, state: State | None = None) -> None:
         self.hardware = hardware
-        self.state = State(hardware)
+        self.state = state or State(hardware)
         self._boots = 0
 
     def next_seed(self) -> int:
         """Each boot gets other random numbers, and each run the same ones."""
         self._boots += 1
         return (self.hardware.seed * 1_000_003 + self._boots) % 2**63
+
+    def firmware_options(self) -> dict[str, object]:
+        return {"ballast": n16r8().ballast}
 
     def read_settings(self) -> dict[str, str]:
         return self.state.read_settings()

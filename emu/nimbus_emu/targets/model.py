@@ -93,8 +93,8 @@ class ModelTarget(EmulatedTarget):
         self._certificates[address] = Certificate(host, _AUTHORITY)
         return address
 
-    def bench_settings(self) -> dict[str, str]:
-        return {"caCert": _AUTHORITY}
+    def authority_pem(self) -> str:
+        return _AUTHORITY
 
     def _deliver(self, socket: Socket) -> None:
         if socket.peer_closed:

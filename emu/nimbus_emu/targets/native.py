@@ -118,8 +118,8 @@ class NativeTarget(EmulatedTarget):
         self._servers[port] = server, partial(TlsServer, host, accept)
         return f"{LOOPBACK}:{port}"
 
-    def bench_settings(self) -> dict[str, str]:
-        return {"caCert": authority_pem()}
+    def authority_pem(self) -> str:
+        return authority_pem()
 
     def close(self) -> None:
         for server, _ in self._servers.values():

@@ -41,9 +41,9 @@ def _missing_requirements() -> list[str]:
     return missing
 
 
-def native_remedy() -> str | None:
-    missing = ", ".join(_missing_requirements())
-    return f"needs {missing}. On Debian or Ubuntu: {_INSTALL_COMMAND}" if missing else None
+def require_toolchain() -> None:
+    if missing := ", ".join(_missing_requirements()):
+        raise TargetUnavailable(f"needs {missing}. On Debian or Ubuntu: {_INSTALL_COMMAND}")
 
 
 def _littlefs_sources(workspace: Path, version: str) -> Path:
@@ -101,8 +101,7 @@ def build_native(firmware: Path) -> Path:
     with workshop.workspace("native") as workspace:
         program = workspace / "bin" / f"nimbus-{workshop.fingerprint(sources, *toolchain)}"
         if not program.exists():
-            if remedy := native_remedy():
-                raise TargetUnavailable(f"native {remedy}")
+            require_toolchain()
             littlefs = _littlefs_sources(workspace, version)
             workshop.announce(f"Building the firmware in {firmware}")
             build = workspace / f"build-{workshop.fingerprint({}, *toolchain)}"
@@ -110,8 +109,5 @@ def build_native(firmware: Path) -> Path:
             _compile(workspace, build, littlefs, firmware)
             program.parent.mkdir(exist_ok=True)
             (build / "nimbus").replace(program)
-        program.touch()
-        by_use = sorted(program.parent.iterdir(), key=lambda path: path.stat().st_mtime)
-        for unused in by_use[:-_PROGRAMS_KEPT]:
-            unused.unlink()
+        workshop.keep_recent(program, _PROGRAMS_KEPT)
     return program

@@ -18,7 +18,7 @@ from filelock import FileLock
 from nimbus_emu.errors import BadInput, TargetUnavailable
 
 _SOURCE_BYTES_MAX = 50_000_000
-_NOT_SOURCE = ("build", "managed_components", "__pycache__")
+_NOT_SOURCE = ("build", "managed_components", "dependencies.lock", "__pycache__")
 
 
 def cache_dir() -> Path:
@@ -54,7 +54,10 @@ def read_sources(firmware: Path) -> dict[str, bytes]:
     sources, total = {}, 0
     for folder, subfolders, names in os.walk(firmware):
         subfolders[:] = [name for name in subfolders if name[0] != "." and name not in _NOT_SOURCE]
-        for path in filter(Path.is_file, (Path(folder, name) for name in names if name[0] != ".")):
+        for path in filter(
+            Path.is_file,
+            (Path(folder, name) for name in names if name[0] != "." and name not in _NOT_SOURCE),
+        ):
             total += path.stat().st_size
             if total > _SOURCE_BYTES_MAX:
                 raise BadInput(f"{firmware}: holds more than {_SOURCE_BYTES_MAX:,} bytes of source")
@@ -72,13 +75,21 @@ def fingerprint(sources: dict[str, bytes], *more: str) -> str:
 def mirror(sources: dict[str, bytes], folder: Path) -> None:
     """Touches only what differs, so that building another copy recompiles only its changes."""
     for path in list(filter(Path.is_file, folder.rglob("*"))):
-        if path.relative_to(folder).as_posix() not in sources:
+        relative = path.relative_to(folder)
+        if relative.as_posix() not in sources and not {*relative.parts} & {*_NOT_SOURCE}:
             path.unlink()
     for name, content in sources.items():
         path = folder / name
         if not path.exists() or path.read_bytes() != content:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
+
+
+def keep_recent(used: Path, count: int) -> None:
+    """Marks a build as used, and removes all but the `count` latest beside it."""
+    os.utime(used)
+    for old in sorted(used.parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-count]:
+        shutil.rmtree(old) if old.is_dir() else old.unlink()
 
 
 def run_tool(command: Sequence[str | Path]) -> tuple[bool, str]:

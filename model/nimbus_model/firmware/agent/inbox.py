@@ -21,7 +21,7 @@ class Inbox:
         return True
 
     def withdraw(self, job: Callable[[], None] | None) -> bool:
-        if job not in self.jobs:
+        if not job or job not in self.jobs:
             return False
         self.jobs.remove(job)
         return True

@@ -1,0 +1,150 @@
+"""A flashed device on a serial port. Nothing on it changes unless the user allows that."""
+
+import base64
+import re
+import threading
+import time
+from collections.abc import Callable
+from queue import SimpleQueue
+
+import requests
+import serial
+
+from nimbus_emu.errors import TargetUnavailable
+from nimbus_emu.targets.base import Dialect, SerialOnly
+from nimbus_emu.targets.wall_clock import WallClockTarget
+from nimbus_emu.wire.http import Call, Response, ServerConnection
+from nimbus_emu.wire.link import Link, Peer
+
+_BAUD = 115_200
+_READ_TIMEOUT_S = 0.005
+_ANSWER_S = 10
+_RESTART_S = 150
+_HTTP_S = 90
+# As much as fits in a console line once it is base64.
+_SET_BYTES = 330
+
+
+class _Forwarded:
+    """One HTTP exchange, handed to `requests` on a thread so that the serial line stays served."""
+
+    def __init__(self, url: str, peer: Peer, done: SimpleQueue[Callable[[], None]]) -> None:
+        self._url, self._peer, self._done = url, peer, done
+        self._parser = ServerConnection(self._start, lambda _: peer.closed(), self)
+
+    def send(self, data: bytes) -> None:
+        self._parser.received(data)
+
+    def close(self) -> None:
+        pass
+
+    def _start(self, call: Call) -> None:
+        threading.Thread(target=self._exchange, args=[call], daemon=True).start()
+
+    def _exchange(self, call: Call) -> None:
+        request = call.request
+        headers = {name: value for name, value in request.headers.items() if name != "host"}
+        try:
+            with requests.Session() as session:
+                # The device is on the bench, not behind the user's proxy.
+                session.trust_env = False
+                answer = session.request(
+                    request.method,
+                    self._url + request.target,
+                    headers=headers,
+                    data=request.body,
+                    timeout=_HTTP_S,
+                    allow_redirects=False,
+                )
+        except requests.RequestException:
+            self._done.put(self._peer.closed)
+        else:
+            response = Response(answer.status_code, answer.content).to_bytes()
+            self._done.put(lambda: self._peer.received(response))
+
+
+class BoardTarget(SerialOnly, WallClockTarget):
+    def __init__(self, port: str, url: str | None, dialect: Dialect) -> None:
+        self._name, self._url, self._dialect = port, url, dialect
+        self._settings: dict[str, str] | None = None
+        self._finished: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._unread = b""
+        try:
+            self._port = serial.serial_for_url(
+                port, _BAUD, timeout=_READ_TIMEOUT_S, write_timeout=_ANSWER_S, do_not_open=True
+            )
+            # On most boards these lines reset the chip, or hold it in its bootloader.
+            self._port.dtr = self._port.rts = False
+            self._port.open()
+        except (OSError, ValueError) as error:
+            raise TargetUnavailable(f"cannot open {port}: {error}") from error
+
+    def power_on(self) -> None:
+        """There is no switch, so a restart gives the scenario its fresh boot."""
+        if not self._dialect.is_nimbus:
+            self._write_serial(f"{self._dialect.reboot}\n".encode())
+            return
+        self._port.reset_input_buffer()
+        self._converse("\nPING", "PONG", _ANSWER_S)
+        if self._settings is not None:
+            self._reprovision(self._settings)
+        self._converse("REBOOT", r"REBOOTING\r?\n", _ANSWER_S)
+
+    def power_off(self) -> None:
+        pass
+
+    def connect(self, peer: Peer) -> Link:
+        return _Forwarded((self._url or "").rstrip("/"), peer, self._finished)
+
+    def firmware_options(self) -> dict[str, object]:
+        return {}
+
+    def read_settings(self) -> dict[str, str]:
+        return {}
+
+    def write_settings(self, settings: dict[str, str], erase: bool = False) -> None:
+        self._settings = settings
+
+    def close(self) -> None:
+        self._port.close()
+
+    def _reprovision(self, settings: dict[str, str]) -> None:
+        if "ERR" in self._converse("WIPE", "WIPING|ERR ", _ANSWER_S):
+            raise TargetUnavailable(f"{self._name} refused WIPE; is it a build with test hooks?")
+        self._converse("", "READY mode=", _RESTART_S)
+        for name, text in settings.items():
+            value = text.encode()
+            for at in range(0, len(value), _SET_BYTES):
+                encoded = base64.b64encode(value[at : at + _SET_BYTES]).decode()
+                self._converse(
+                    f"{'SET+' if at else 'SET'} {name} {encoded}", f"SET {name}", _ANSWER_S
+                )
+
+    def _converse(self, line: str, answer: str, timeout_s: float) -> str:
+        """Before the scenario starts. What comes up to the answer is not part of its log."""
+        self._write_serial(line.encode() + b"\n")
+        heard, deadline = b"", time.monotonic() + timeout_s
+        while not (match := re.search(answer.encode(), heard := heard + self._read_serial(0))):
+            if time.monotonic() > deadline:
+                instead = f"It said: {heard[-300:]!r}" if heard else "It is silent."
+                raise TargetUnavailable(
+                    f"{self._name} did not answer `{answer}`. {instead} Check the cable, and that "
+                    "this is the UART port of a device that runs Nimbus."
+                )
+        self._unread = heard[match.end() :]
+        return match[0].decode()
+
+    def _read_serial(self, timeout_s: float) -> bytes:
+        while not self._finished.empty():
+            self._finished.get()()
+        data, self._unread = self._unread, b""
+        try:
+            return data or self._port.read(4096)
+        except OSError as error:
+            raise TargetUnavailable(f"lost {self._name}: {error}") from error
+
+    def _write_serial(self, data: bytes) -> None:
+        try:
+            self._port.write(data)
+        except OSError as error:
+            raise TargetUnavailable(f"lost {self._name}: {error}") from error

@@ -1,0 +1,143 @@
+"""An ESP32-S3 image in Espressif's QEMU. A power cut kills the process and starts another."""
+
+import ctypes
+import re
+import shlex
+import signal
+import socket
+import sys
+import tempfile
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from pytest_embedded.utils import Meta
+from pytest_embedded_qemu.qemu import Qemu
+
+from nimbus_emu.errors import TargetUnavailable
+from nimbus_emu.targets import qemu_relay
+from nimbus_emu.targets.base import Hardware
+from nimbus_emu.targets.emulated import EmulatedTarget
+from nimbus_emu.targets.image import flashed_state
+from nimbus_emu.targets.wall_clock import WallClockTarget
+from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
+from nimbus_emu.wire.sockets import LOOPBACK, Reactor, SocketLink
+from nimbus_emu.wire.tls import TlsServer, authority_pem
+
+# An N16R8. `idf.py qemu` would give it 32 MB, which hides exhaustion, and turn its watchdogs off.
+_MACHINE = "-machine esp32s3 -m 8M -global driver=ssi_psram,property=is_octal,value=true"
+# Not -nographic, whose multiplexer takes Ctrl-A out of the serial input.
+_CONSOLE = "-display none -monitor none -serial stdio"
+_SILENCE_US = 30_000_000
+_OWN_MESSAGE = re.compile(rb"^qemu[\w-]*: .*\n", re.MULTILINE)
+_PR_SET_PDEATHSIG = 1
+
+
+class _Qemu(Qemu):  # type: ignore[misc]
+    # The process that would copy its output to a queue never sleeps.
+    REDIRECT_CLS = None
+
+
+def _free_port() -> int:
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        port: int = probe.getsockname()[1]
+        return port
+
+
+def _die_with_parent() -> None:
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+class QemuTarget(EmulatedTarget, WallClockTarget):
+    def __init__(
+        self, program: str, image: Path, http_port: int | None, hardware: Hardware
+    ) -> None:
+        super().__init__(hardware, flashed_state(image, hardware))
+        self._program, self._guest_http_port = program, http_port
+        self._reactor = Reactor()
+        self._forwards: list[str] = []
+        self._http_port = 0
+        self._running = ExitStack()
+        self._qemu: _Qemu | None = None
+        self._output: IO[bytes] | None = None
+        self._silent_since_us: int | None = None
+
+    def power_on(self) -> None:
+        self._http_port = _free_port()
+        # Restricted, the guest reaches the stand-ins and nothing else.
+        network = ["user", "model=open_eth", "restrict=on", *self._forwards]
+        if self._guest_http_port:
+            network.append(f"hostfwd=tcp:{LOOPBACK}:{self._http_port}-:{self._guest_http_port}")
+        logs = self._running.enter_context(tempfile.TemporaryDirectory(prefix="nimbus-emu-"))
+        self._qemu = _Qemu(
+            qemu_image_path=str(self.state.flash),
+            qemu_prog_path=self._program,
+            qemu_cli_args=f"{_CONSOLE} {_MACHINE}",
+            qemu_extra_args=shlex.join(["-nic", ",".join(network), "-seed", str(self.next_seed())]),
+            msg_queue=None,
+            meta=Meta(logs, {}, {}),
+            start_new_session=True,
+            preexec_fn=_die_with_parent if sys.platform == "linux" else None,
+        )
+        self._running.enter_context(closing(self._qemu))
+        self._running.enter_context(self._qemu)
+        self._running.callback(self._qemu.kill)
+        self._output = self._running.enter_context(next(Path(logs).iterdir()).open("rb"))
+        self._silent_since_us = self.now_us
+
+    def power_off(self) -> None:
+        self._qemu = self._output = None
+        self._running.close()
+        # Lets the stand-ins see that its connections are gone.
+        self._reactor.poll(0.05)
+
+    def connect(self, peer: Peer) -> Link:
+        try:
+            link = SocketLink(self._reactor, socket.create_connection((LOOPBACK, self._http_port)))
+        except OSError:
+            peer.closed()
+            return DeadLink()
+        link.peer = peer
+        return link
+
+    def expose(self, host: str, accept: Acceptor) -> str:
+        port = self._reactor.listen(partial(TlsServer, host, accept))
+        address = f"10.0.2.{100 + len(self._forwards)}:443"
+        # A plain guestfwd would carry one connection only.
+        relay = shlex.join([sys.executable, "-I", "-S", qemu_relay.__file__, str(port)])
+        self._forwards.append(f"guestfwd=tcp:{address}-cmd:{relay.replace(',', ',,')}")
+        return address
+
+    def authority_pem(self) -> str:
+        return authority_pem()
+
+    def close(self) -> None:
+        with closing(self._reactor):
+            super().close()
+
+    def _write_serial(self, data: bytes) -> None:
+        # The next read reports why it has gone.
+        with suppress(BrokenPipeError):
+            if self._qemu:
+                self._qemu.write(data)
+
+    def _read_serial(self, timeout_s: float) -> bytes:
+        self._reactor.poll(timeout_s)
+        if not self._qemu or not self._output:
+            return b""
+        status, data = self._qemu.poll(), self._output.read()
+        if status is not None:
+            self._output.seek(0)
+            last_words = self._output.read()[-1500:].decode(errors="replace")
+            raise TargetUnavailable(
+                f"QEMU itself failed, with status {status}, not the firmware:\n{last_words}"
+            )
+        if _OWN_MESSAGE.sub(b"", data):
+            self._silent_since_us = None
+        if self._silent_since_us is not None and self.now_us - self._silent_since_us > _SILENCE_US:
+            raise TargetUnavailable(
+                "QEMU is running, but UART0 is silent: not even the ROM's banner came. "
+                "Check that the image's console is on UART0, not USB."
+            )
+        return data
