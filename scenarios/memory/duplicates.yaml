@@ -13,7 +13,7 @@ steps:
   - mcp:
       tool: memory.search
       args: {query: plants}
-      expect: {text: "- [90%] The plants need water on Sunday"}
+      expect: {text: "- [90%] The plants need water on Sunday (m1)"}
   - mcp:
       tool: memory.write
       args: {content: The plants need water on Friday}

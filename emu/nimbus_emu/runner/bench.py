@@ -16,6 +16,7 @@ from nimbus_emu.targets.base import Backend, Capability, Hardware
 from nimbus_emu.wire.http import ClientCall, Request, Response
 
 _BOOT_TIMEOUT = 90 * SECOND
+_UPKEEP_TIMEOUT = 600 * SECOND
 _CONSOLE_TIMEOUT = 10 * SECOND
 # Longer than a write's wait for the turn task plus its own work.
 _HTTP_TIMEOUT = 90 * SECOND
@@ -114,10 +115,14 @@ class Bench:
         self._date_at_zero = date - self.target.now_us // SECOND
         self.command(f"CLOCK {date}", "CLOCK ")
 
+    def wait_for_upkeep(self) -> None:
+        """Returns once the turn task has done what was due."""
+        self.command("SYNC", "SYNCED", "ERR ", timeout_us=_UPKEEP_TIMEOUT)
+
     def send_line(self, line: str) -> None:
         self.target.write_serial(line.encode() + b"\n")
 
-    def command(self, line: str, *answers: str) -> str:
+    def command(self, line: str, *answers: str, timeout_us: int = _CONSOLE_TIMEOUT) -> str:
         """Sends a console line and returns the first line that starts like one of `answers`."""
         lines, start = self.monitor.lines, len(self.monitor.lines)
 
@@ -125,7 +130,7 @@ class Bench:
             return next((new.text for new in lines[start:] if new.text.startswith(answers)), "")
 
         self.send_line(line)
-        if not self.timeline.wait(answer, _CONSOLE_TIMEOUT):
+        if not self.timeline.wait(answer, timeout_us):
             raise CheckFailed(f"the console did not answer {line.partition(' ')[0]}")
         return answer()
 

@@ -14,7 +14,7 @@ from nimbus_emu.targets.base import Backend
 # The whole mask: heap and stack figures, and clocks. docs/commands.md lists it too.
 MASKED_KEYS = frozenset(
     {"heap", "heapMin", "heapTotal", "psramFree", "intFree", "intLargest"}
-    | {"pollStackMin", "asyncStackMin", "uptime", "now"}
+    | {"pollStackMin", "asyncStackMin", "uptime", "now", "durationMs"}
 )
 _TIME_OF_DAY = re.compile(r"(?<=\[NOW\] [0-9]{4}-[0-9]{2}-[0-9]{2}T)[0-9:]{8}")
 

@@ -9,7 +9,8 @@ from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.checks import check, show
 from nimbus_emu.scenario.expectations import is_positive
 from nimbus_emu.scenario.matching import find_mismatch
-from nimbus_emu.scenario.steps import Http, Mcp, Serial
+from nimbus_emu.scenario.steps import OWNER, Http, Mcp, Serial
+from nimbus_emu.standins.services import chat_id_of
 from nimbus_emu.wire.http import Request, Response
 
 _JSON = {"content-type": "application/json"}
@@ -18,6 +19,7 @@ _JSON = {"content-type": "application/json"}
 class ToolAnswer(NamedTuple):
     text: str
     is_error: bool
+    error_type: str = ""
 
 
 def _request_for(bench: Bench, step: Http) -> Request:
@@ -60,6 +62,10 @@ def run_http(bench: Bench, step: Http, at: Location) -> Response | None:
 
 def _tool_answer(response: Response | None) -> ToolAnswer | None:
     match response and response.data:
+        case {"result": {"structuredContent": {"error": str(text), "error_type": str(kind)}}} if (
+            kind
+        ):
+            return ToolAnswer(text, True, kind)
         case {"result": {"content": [{"text": str(text)}], "isError": bool(is_error)}}:
             return ToolAnswer(text, is_error)
         case {"error": {"message": str(text)}} | {"error": str(text)}:
@@ -71,7 +77,10 @@ def run_mcp(bench: Bench, step: Mcp, at: Location) -> ToolAnswer | None:
     bench.provision()
     call = {"name": step.tool, "arguments": step.args}
     body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call})
-    response = bench.request(Request("POST", "/mcp", bench.authorisation() | _JSON, body.encode()))
+    acting = {} if step.sender == OWNER else {"x-nimbus-as-chat": str(chat_id_of(step.sender))}
+    response = bench.request(
+        Request("POST", "/mcp", bench.authorisation() | _JSON | acting, body.encode())
+    )
     expect, answer = step.expect, _tool_answer(response)
     if not answer:
         if (
@@ -81,11 +90,17 @@ def run_mcp(bench: Bench, step: Mcp, at: Location) -> ToolAnswer | None:
         ):
             return None
         raise CheckFailed(f"/mcp gave no tool result: {show(response and response.data)}", at)
-    if answer.is_error and not expect.has("error") and not is_positive(expect.text):
+    if (
+        answer.is_error
+        and not expect.has("error")
+        and not expect.error_type
+        and not is_positive(expect.text)
+    ):
         raise CheckFailed(f"{step.tool} failed: {show(answer.text)}", at)
     actual: dict[str, Any] = {
         "text": answer.text,
         "error": answer.is_error,
+        "error_type": answer.error_type,
         "json_": Response(body=answer.text.encode()).data,
     }
     for name in filter(expect.has, actual):

@@ -87,6 +87,10 @@ class Runner:
         ):
             with self._checked(Expect(), ("steps",)):
                 self.bench.command("PING", "PONG")
+        if self.bench.services.scripts.next_summary is not None:
+            self.bench.wait_for_upkeep()
+        if self.bench.services.scripts.next_summary is not None:
+            raise CheckFailed("the scripted `summary` was never asked for", ("steps",))
         for endpoint in self.bench.services.ledger.unused_faults():
             self.warnings.append(f"no request to {endpoint} ever met its `fault`")
 
@@ -104,8 +108,14 @@ class Runner:
             bench.reboot(step.reboot)
         elif step.clock:
             bench.change_clock(step.clock)
+            if not is_nested:
+                bench.wait_for_upkeep()
         elif step.fault:
-            bench.services.ledger.inject(step.fault.service, step.fault.status, step.fault.times)
+            bench.services.ledger.inject(
+                step.fault.service, step.fault.status, step.fault.delay, step.fault.times
+            )
+        elif step.card:
+            bench.target.change_card(step.card)
         elif step.repeat:
             for number in range(1, step.repeat.times + 1):
                 for index, inner in enumerate(step.repeat.steps):

@@ -13,6 +13,7 @@ from typing import Any, Literal
 from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.runner import Runner
+from nimbus_emu.runner.seeding import seeded_files
 from nimbus_emu.scenario.document import Device, Loaded, load
 from nimbus_emu.scenario.needs import reason_to_skip
 from nimbus_emu.scenario.values import SECOND
@@ -51,7 +52,9 @@ def serial_tail(bench: Bench) -> str:
 
 def hardware_for(device: Device, seed: int, beside: Path) -> Hardware:
     start_from = beside.parent / Path(device.state).expanduser() if device.state else None
-    return Hardware(has_card=device.sd, seed=seed, start_from=start_from)
+    return Hardware(
+        has_card=device.sd, seed=seed, start_from=start_from, files=seeded_files(device)
+    )
 
 
 def _play(loaded: Loaded, bench: Bench, result: Result) -> None:

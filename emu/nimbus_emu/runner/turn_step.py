@@ -88,6 +88,8 @@ def run_turn(
     scripts, answers = bench.services.scripts, turn.llm or turn.llm_raw
     if answers or turn.expect.outcome == "ok":
         bench.provision()
+    if turn.summary is not None:
+        scripts.next_summary = turn.summary
     script = Script(turn.say, answers, turn.delay)
     scripts.open.append(script)
     try:

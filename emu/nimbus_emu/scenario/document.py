@@ -1,16 +1,24 @@
 """A whole scenario, and how one is loaded."""
 
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
-from pydantic import Field, ValidationError
+from pydantic import (
+    ConfigDict,
+    Field,
+    PlainValidator,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from nimbus_emu.errors import BadInput, Location
 from nimbus_emu.scenario.steps import Expect, Step
-from nimbus_emu.scenario.values import Node, Size, Start, Text, parse_date
+from nimbus_emu.scenario.values import Duration, Node, Size, Start, Text, parse_date, problem
 from nimbus_emu.scenario.yaml_source import Source
 from nimbus_emu.targets.base import Capability
 
 DEFAULT_START = parse_date("2026-03-02T09:00:00Z")
+_SEEDED_MESSAGES_MAX = 500_000
 
 HeapSize = Annotated[Size, Field(le=8_388_608)]
 NodeT = TypeVar("NodeT", bound=Node)
@@ -25,6 +33,38 @@ class FirmwareOptions(Node):
     atomic_saves: bool = True
 
 
+class SeededFact(Node):
+    content: Text = Field(min_length=1, max_length=1200)
+    importance: float = Field(default=0.5, ge=0, le=1)
+    permanent: bool = False
+    creator: bool = False
+    age: Duration = 0
+
+
+class SeededHistory(Node):
+    days: int = Field(ge=1, le=3650)
+    messages_per_day: int = Field(default=20, ge=1, le=100_000)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.days * self.messages_per_day > _SEEDED_MESSAGES_MAX:
+            raise problem(f"more than the limit of {_SEEDED_MESSAGES_MAX:,} messages")
+        return self
+
+
+_FACT_LIST = TypeAdapter(list[SeededFact], config=ConfigDict(defer_build=True))
+
+
+def _parse_memories(value: Any) -> int | list[SeededFact]:
+    if isinstance(value, list):
+        return _FACT_LIST.validate_python(
+            [each if isinstance(each, dict) else {"content": each} for each in value]
+        )
+    if type(value) is not int or not 0 <= value <= 5000:
+        raise problem("expected a list of facts, or how many to invent, up to 5000")
+    return value
+
+
 class Device(Node):
     sd: bool = True
     free_heap: Annotated[Size, Field(le=160_000)] | None = None
@@ -37,7 +77,25 @@ class Device(Node):
     """Senders besides the owner who are on the Telegram allow-list."""
     state: Text | None = None
     """A state folder or a flash dump to start from, relative to this file. It is not changed."""
+    memories: Annotated[
+        int | list[SeededFact],
+        PlainValidator(_parse_memories, json_schema_input_type=int | list[str | SeededFact]),
+    ] = 0
+    """Facts that it already holds: a list, or how many to invent."""
+    history: SeededHistory | None = None
+    """The owner's chat over the days before the scenario."""
     options: FirmwareOptions = Field(default_factory=FirmwareOptions)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.state and (self.memories or self.history):
+            raise problem(
+                "seeded data would replace what is in `state`; give one or the other", "state"
+            )
+        count = self.memories if isinstance(self.memories, int) else len(self.memories)
+        if count > 400 and not self.sd:
+            raise problem("without a card the device holds at most 400 facts", "memories")
+        return self
 
 
 class Limits(Node):

@@ -30,6 +30,8 @@ def _needs_of(steps: list[Step]) -> Iterator[Capability]:
         turn = step.turn
         if turn or step.mcp or step.fault or step.clock:
             yield Capability.PROVISIONING
+        if step.card:
+            yield Capability.CARD
         if _writes(step):
             yield Capability.WRITES
         if step.http or step.mcp or (turn and (turn.via == "web" or turn.expect.has("turn"))):
@@ -41,6 +43,8 @@ def _needs_of(steps: list[Step]) -> Iterator[Capability]:
 
 def reason_to_skip(scenario: Scenario, backend: Backend) -> str | None:
     needs, device = {*scenario.requires, *_needs_of(scenario.steps)}, scenario.device
+    if device.sd and (device.memories or device.history):
+        needs.add(Capability.CARD)
     if not device.sd or device.state:
         needs.add(Capability.FLASH)
     if device.model_fields_set - {"sd", "state"}:

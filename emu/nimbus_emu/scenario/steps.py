@@ -87,6 +87,8 @@ class Turn(Node):
     """The provider's exact text, unchecked."""
     delay: Duration = 0
     """How long the provider takes."""
+    summary: Text | None = None
+    """What the provider answers when it is next asked to summarise a conversation."""
     during: list["TimedStep"] = []
     """Steps that run while the turn is in flight."""
     expect: TurnExpect = Field(default_factory=TurnExpect)
@@ -154,6 +156,7 @@ class McpExpect(Expect):
     text: ExpectedText = None
     json_: ExpectedData = Field(default=None, alias="json")
     """The text, read as JSON."""
+    error_type: Text | None = None
     error: bool | None = None
     """Whether the tool failed. False, unless this is given or `text` names the error."""
 
@@ -161,6 +164,8 @@ class McpExpect(Expect):
 class Mcp(Node):
     tool: Text
     args: dict[str, Any] = {}
+    sender: Text = Field(default=OWNER, alias="from")
+    """Calls with the rights of that Telegram chat."""
     expect: McpExpect = Field(default_factory=McpExpect)
 
 
@@ -197,9 +202,17 @@ class Serial(Node):
 
 class Fault(Node):
     service: Literal["responses", "embeddings", "getUpdates", "sendMessage"]
-    status: int = Field(ge=400, le=599)
+    status: int | None = Field(default=None, ge=400, le=599)
+    delay: Duration = 0
+    """For `embeddings`: how late the answer comes."""
     times: int = Field(1, ge=1)
-    """How many of the next requests get this status."""
+    """How many of the next requests it affects."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if bool(self.status) == bool(self.delay) or (self.delay and self.service != "embeddings"):
+            raise problem("give a `status`, or for embeddings a `delay`")
+        return self
 
 
 class Repeat(Node):
@@ -230,6 +243,8 @@ class Step(Node):
     """Jumps the calendar: +31d, -2h, or a date."""
     fault: Fault | None = None
     """Makes a service answer with an error."""
+    card: Literal["remove", "insert", "fill", "free"] | None = None
+    """Acts on the SD card while the device runs."""
     repeat: Repeat | None = None
     delay: Duration | None = None
     """Wokwi's `wait`."""

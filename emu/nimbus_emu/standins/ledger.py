@@ -21,7 +21,7 @@ class Ledger:
         self._keeps_traffic = keeps_traffic
         self.traffic: dict[str, list[Any]] = defaultdict(list)
         self.refusals: deque[str] = deque(maxlen=100)
-        self._faults: dict[str, tuple[int, int]] = {}
+        self._faults: dict[str, tuple[int | None, int, int]] = {}
         self._unmet: set[str] = set()
 
     def record(self, service: str, entry: Any) -> None:
@@ -32,16 +32,20 @@ class Ledger:
         if not isinstance(refusal, InjectedFault):
             self.refusals.append(f"{what}: {refusal.status} {refusal}")
 
-    def inject(self, endpoint: str, status: int, times: int) -> None:
-        self._faults[endpoint] = status, times
+    def inject(self, endpoint: str, status: int | None, delay_us: int, times: int) -> None:
+        self._faults[endpoint] = status, delay_us, times
         self._unmet.add(endpoint)
 
     def unused_faults(self) -> list[str]:
         return sorted(self._unmet)
 
-    def raise_injected(self, endpoint: str) -> None:
-        status, times = self._faults.get(endpoint, (0, 0))
-        if times:
-            self._faults[endpoint] = status, times - 1
-            self._unmet.discard(endpoint)
+    def raise_injected(self, endpoint: str) -> int:
+        """Otherwise returns how late to answer."""
+        status, delay_us, times = self._faults.get(endpoint, (None, 0, 0))
+        if not times:
+            return 0
+        self._faults[endpoint] = status, delay_us, times - 1
+        self._unmet.discard(endpoint)
+        if status:
             raise InjectedFault(status, "injected by the scenario")
+        return delay_us

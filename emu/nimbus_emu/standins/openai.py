@@ -205,9 +205,10 @@ class OpenAi:
                 packed if body.get("encoding_format") == "base64" else vector.round(8).tolist()
             )
             data.append({"object": "embedding", "index": index, "embedding": encoded})
-        self._ledger.raise_injected("embeddings")
+        delay_us = self._ledger.raise_injected("embeddings")
         used = sum(map(_tokens, texts))
         usage = {"prompt_tokens": used, "total_tokens": used}
-        call.respond(
-            Response.of({"object": "list", "data": data, "model": body["model"], "usage": usage})
+        answer = Response.of(
+            {"object": "list", "data": data, "model": body["model"], "usage": usage}
         )
+        self._timers.call_later(delay_us, lambda: call.respond(answer))

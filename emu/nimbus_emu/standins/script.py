@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from nimbus_emu.standins.answers import Misfit, complete, echo
 
+_SUMMARY_MARKER = "[SUMMARISE]"
 _USER_MARKER = "[USER]\n"
 
 
@@ -52,8 +53,13 @@ class Scripts:
     def __init__(self) -> None:
         # Those of the turns in flight, oldest first.
         self.open: list[Script] = []
+        self.next_summary: str | None = None
 
     def script_for(self, question: Question) -> Script:
+        if question.input.startswith(_SUMMARY_MARKER):
+            count = question.input.count("\n")
+            summary, self.next_summary = self.next_summary, None
+            return Script("", [f"A summary of {count} lines." if summary is None else summary], 0)
         candidates = [script for script in self.open if script.is_about(question)]
         unscripted = Script(question.input.split(_USER_MARKER, 1)[-1], [], 0)
         script = min(candidates, key=lambda script: script.delivered, default=unscripted)

@@ -13,7 +13,7 @@ from nimbus_emu.targets.choice import Choice
 from nimbus_model.sources import FIRMWARE_DIR
 
 _ALL = frozenset(Capability)
-_ON_A_CHIP = _ALL - {Capability.VIRTUAL_TIME, Capability.EXACT_HEAP}
+_ON_A_CHIP = _ALL - {Capability.VIRTUAL_TIME, Capability.EXACT_HEAP, Capability.CARD}
 _OPTIONS = {
     "model": (),
     "native": ("firmware", "tunnel"),

@@ -1,7 +1,7 @@
 """All that the runner may know of a target: serial bytes, connections, power, time and flash."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -17,6 +17,7 @@ class Capability(StrEnum):
     SOFT_REBOOT = "soft_reboot"
     POWER = "power"
     FLASH = "flash"
+    CARD = "card"
     VIRTUAL_TIME = "virtual_time"
     EXACT_HEAP = "exact_heap"
     CPP = "cpp"
@@ -42,6 +43,8 @@ class Hardware:
     start_from: Path | None = None
     # Used in place, and kept afterwards.
     state_dir: Path | None = None
+    # Put on the card, or without one on flash, before the first boot.
+    files: Mapping[str, bytes] = field(default_factory=dict)
 
 
 class Target(ABC):
@@ -93,6 +96,10 @@ class Target(ABC):
     @abstractmethod
     def write_settings(self, settings: dict[str, str], erase: bool = False) -> None:
         """Change NVS while the power is off."""
+
+    def change_card(self, action: str) -> None:
+        """`remove`, `insert`, `fill` or `free`. Only for a target with that capability."""
+        raise NotImplementedError
 
     @abstractmethod
     def close(self) -> None: ...

@@ -25,6 +25,9 @@ class EmulatedTarget(Target):
     def write_settings(self, settings: dict[str, str], erase: bool = False) -> None:
         self.state.write_settings(settings, erase)
 
+    def change_card(self, action: str) -> None:
+        self.state.change_card(action)
+
     def close(self) -> None:
         try:
             self.power_off()

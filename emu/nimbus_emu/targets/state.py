@@ -4,15 +4,19 @@ import json
 import shutil
 import struct
 import tempfile
+from collections.abc import Mapping
 from contextlib import ExitStack, closing
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from filelock import FileLock, Timeout
 
 from nimbus_emu.errors import BadInput
 from nimbus_emu.targets.base import Hardware
 from nimbus_model.board import nvs_format
+from nimbus_model.board.card_volume import CardVolume
 from nimbus_model.board.flash import FlashImage, Partition, partitions
+from nimbus_model.board.kernel import Kernel
+from nimbus_model.board.littlefs_volume import LittlefsVolume
 from nimbus_model.board.profile import n16r8
 
 VERSION = 1
@@ -58,7 +62,10 @@ class State:
                 cleanup.enter_context(tempfile.TemporaryDirectory(prefix="nimbus-emu-"))
             )
             self.flash = self.folder.absolute() / "flash.bin"
-            self.card = self.folder.absolute() / "card" if hardware.has_card else None
+            self._card_in, self._card_out = (
+                self.folder.absolute() / name for name in ("card", "card.out")
+            )
+            self.card = self._card_in if hardware.has_card else None
             try:
                 self._prepare(hardware, cleanup)
             except OSError as error:
@@ -84,6 +91,21 @@ class State:
         with closing(FlashImage(self.flash)) as image:
             image.write(partition.offset, encoded)
 
+    def change_card(self, action: str) -> None:
+        inside, outside = self._card_in, self._card_out
+        filler = (inside if self.card else outside) / "FILLER.BIN"
+        filler.parent.mkdir(exist_ok=True)
+        if action == "remove" and self.card:
+            inside.rename(outside)
+            self.card = None
+        elif action == "insert" and not self.card:
+            self.card = inside if inside.exists() else outside.rename(inside)
+        elif action == "fill":
+            with filler.open("wb") as file:
+                file.truncate(n16r8().card_bytes)
+        elif action == "free":
+            filler.unlink(missing_ok=True)
+
     def close(self) -> None:
         self._cleanup.close()
 
@@ -108,6 +130,22 @@ class State:
             self._copy(hardware.start_from)
         if self.card:
             self.card.mkdir(exist_ok=True)
+        if hardware.files:
+            self._add_files(hardware.files)
+
+    def _add_files(self, files: Mapping[str, bytes]) -> None:
+        with closing(FlashImage(self.flash)) as image, ExitStack() as mounted:
+            flash = LittlefsVolume(image, Kernel(), n16r8())
+            if not self.card and not flash.mount():
+                flash.format()
+            mounted.callback(flash.unmount)
+            volume = CardVolume(self.card, Kernel(), n16r8()) if self.card else flash
+            for path, content in files.items():
+                for folder in PurePosixPath(path).parents[-2::-1]:
+                    volume.make_folder(str(folder))
+                volume.remove(path)
+                if not volume.append(path, content):
+                    raise BadInput(f"the seeded data does not fit on the device, at {path}")
 
     def _copy(self, source: Path) -> None:
         if source.is_dir():

@@ -92,6 +92,9 @@ class Tunnelled(Target):
     def write_settings(self, settings: dict[str, str], erase: bool = False) -> None:
         self._inner.write_settings(settings, erase)
 
+    def change_card(self, action: str) -> None:
+        self._inner.change_card(action)
+
     def close(self) -> None:
         self._inner.close()
 

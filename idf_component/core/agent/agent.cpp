@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "agent/conversation.hpp"
 #include "agent/effects.hpp"
-#include "agent/prompt.hpp"
 #include "agent/turn.hpp"
-#include "store/running_memory.hpp"
 #include "util/assets.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
@@ -15,7 +14,6 @@ namespace nimbus {
 namespace {
 
 constexpr const char* kTag = "agent";
-constexpr size_t kRecentMessages = 12;
 
 size_t free_heap() { return port::heap_stats(port::Memory::Internal).free; }
 
@@ -61,7 +59,7 @@ Agent::Reply Agent::respond(const Message& message) {
   if (std::none_of(before.begin(), before.end(), is_repeat)) capture(message, "user", message.text);
   if (!world_.provider.has_key()) return {"no_key", Buffer(notice("no_key"))};
 
-  Buffer prompt;
+  Prompt prompt;
   {
     const Scratchpad pad = message.space == kOwnerSpace ? Scratchpad::load() : Scratchpad();
     prompt = compose(message, pad, recall(message, pad));
@@ -69,9 +67,9 @@ Agent::Reply Agent::respond(const Message& message) {
   return consult(message, std::move(prompt));
 }
 
-Agent::Reply Agent::consult(const Message& message, Buffer prompt) {
+Agent::Reply Agent::consult(const Message& message, Prompt prompt) {
   Buffer input = compose_input(message);
-  ProviderAnswer answer = world_.provider.ask_for_turn(prompt, input);
+  ProviderAnswer answer = world_.provider.ask_for_turn(prompt.text, input);
   const Turn turn(answer.content.view());
   {
     std::lock_guard guard(last_turn_lock_);
@@ -99,6 +97,8 @@ Agent::Reply Agent::consult(const Message& message, Buffer prompt) {
   Buffer text = joined({turn.reply, turn.ask, warning}, "\n\n");
   // Stored before it is sent: whatever the user has seen is in the history.
   if (text.ok() && !text.empty()) capture(message, "assistant", text.view());
+  untidy_chat_ = message.chat;
+  has_untidy_chat_ = true;
   return {"ok", std::move(text)};
 }
 
@@ -113,29 +113,29 @@ std::vector<Buffer> Agent::recall(const Message& message, const Scratchpad& pad)
   }
   if (!query.ok()) return {};
   const size_t limit = MemoryConfig::load(world_.settings).retrieval_count;
-  const Memory::Found found = world_.memory.search(message.space, query.view(), limit);
+  Memory& memory = world_.memory;
+  const Memory::Found found = memory.search(memory.facts, message.space, query.view(), limit,
+                                            Deadline(OpenAi::kEmbedTimeoutMs));
   if (!found.problem.empty()) log_warning(kTag, "recall skipped: %s", found.problem.c_str());
-  return world_.memory.bullets(found.hits);
+  return bullets(memory.facts, found.hits);
 }
 
-Buffer Agent::compose(const Message& message, const Scratchpad& pad,
+Prompt Agent::compose(const Message& message, const Scratchpad& pad,
                       std::vector<Buffer> memories) const {
   PromptInputs inputs;
   inputs.directive = world_.directive();
-  inputs.running_memory = load_running_memory(message.space, world_.options);
-  inputs.has_card = world_.card != nullptr;
+  inputs.running_memory = NoteFile::running_memory(message.space, world_.options).load().text;
+  inputs.has_card = world_.card && !world_.has_lost_card();
+  inputs.has_network = port::network_address() != "0.0.0.0";
   inputs.has_telegram = !world_.settings.get("tgToken").empty();
-  inputs.tools = world_.tools.manifest();
+  inputs.tools = world_.tools.manifest(message.space);
   inputs.scratchpad = message.space == kOwnerSpace ? &pad : nullptr;
   inputs.memories = std::move(memories);
-  auto& rows = inputs.conversation = world_.history.recent(message.chat, kRecentMessages + 1);
-  // The message itself goes in the input.
-  const bool ends_with_message = !rows.empty() && rows.back()["role"].text() == "user" &&
-                                 starts_with(message.text, rows.back()["text"].text());
-  if (ends_with_message) rows.pop_back();
-  if (rows.size() > kRecentMessages) rows.erase(rows.begin());
+  const Conversation conversation = Conversation::load(world_, message.chat, message.text);
+  inputs.summary = conversation.summary.text;
+  inputs.conversation = conversation.lines();
   inputs.budget = MemoryConfig::load(world_.settings).prompt_budget();
-  return compose_prompt(std::move(inputs));
+  return compose_prompt(inputs);
 }
 
 Buffer Agent::compose_input(const Message& message) {
@@ -150,21 +150,22 @@ Buffer Agent::compose_input(const Message& message) {
 
 void Agent::capture(const Message& message, std::string_view role, std::string_view text) {
   const int64_t now = world_.calendar.now().value_or(0);
-  world_.history.append({message.chat, role, text, message.ref, now});
+  world_.history.append({message.chat, role, "message", text, now, message.ref});
 }
 
-Buffer Agent::last_prompt() const {
-  {
-    std::lock_guard guard(last_turn_lock_);
-    if (!last_prompt_.empty()) return Buffer(last_prompt_.view());
-  }
-  return compose({"serial", "serial", kOwnerSpace, ""}, Scratchpad::load(), {});
+void Agent::tidy_up() {
+  if (has_untidy_chat_.exchange(false)) summarise_if_needed(world_, untidy_chat_);
+}
+
+void Agent::view_last_prompt(const std::function<void(const Prompt&)>& view) const {
+  if (std::lock_guard guard(last_turn_lock_); usage_.turns > 0) return view(last_prompt_);
+  view(compose({"serial", "serial", kOwnerSpace, ""}, Scratchpad::load(), {}));
 }
 
 bool Agent::write_last_turn(JsonWriter& out) const {
   std::lock_guard guard(last_turn_lock_);
   if (usage_.turns == 0) return false;
-  out.object().text("prompt", last_prompt_.view()).text("input", last_input_.view());
+  out.object().text("prompt", last_prompt_.text.view()).text("input", last_input_.view());
   out.text("output", last_output_.view());
   Turn(last_output_.view()).write_members(out);
   out.end_object();

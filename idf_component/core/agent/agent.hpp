@@ -1,13 +1,14 @@
 // One message in, one provider call, one reply out.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <string>
 #include <string_view>
 
+#include "agent/prompt.hpp"
 #include "agent/world.hpp"
-#include "store/scratchpad.hpp"
 
 namespace nimbus {
 
@@ -37,8 +38,12 @@ class Agent {
   // Hold `writer` while calling this.
   void run(const Message& message);
 
+  // Summarises the last turn's chat if it has grown too long. Not before the reply is confirmed.
+  void tidy_up();
+  bool is_untidy() const { return has_untidy_chat_; }
+
   // The last turn's prompt or, before the first, the one that the owner would get.
-  Buffer last_prompt() const;
+  void view_last_prompt(const std::function<void(const Prompt&)>& view) const;
   // The last turn's prompt, input, raw output and parse. False when there was none.
   bool write_last_turn(JsonWriter& out) const;
   Usage usage() const;
@@ -53,18 +58,21 @@ class Agent {
   };
 
   Reply respond(const Message& message);
-  Reply consult(const Message& message, Buffer prompt);
+  Reply consult(const Message& message, Prompt prompt);
   std::vector<Buffer> recall(const Message& message, const Scratchpad& pad);
-  Buffer compose(const Message& message, const Scratchpad& pad, std::vector<Buffer> memories) const;
+  Prompt compose(const Message& message, const Scratchpad& pad, std::vector<Buffer> memories) const;
   Buffer compose_input(const Message& message);
   void capture(const Message& message, std::string_view role, std::string_view text);
 
   World& world_;
   // For each space, what its next turn is to be told.
   std::map<std::string, Buffer> feedback_;
+  std::string untidy_chat_;
+  std::atomic<bool> has_untidy_chat_{false};
 
   mutable port::Mutex last_turn_lock_;
-  Buffer last_prompt_, last_input_, last_output_;
+  Prompt last_prompt_;
+  Buffer last_input_, last_output_;
   Usage usage_;
 };
 

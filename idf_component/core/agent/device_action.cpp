@@ -98,9 +98,7 @@ DeviceAction of_type(std::string_view type, Json body) {
   return {"unsupported", {}};
 }
 
-}  // namespace
-
-DeviceAction validate_device_action(Json request) {
+DeviceAction interpret(Json request) {
   if (request["type"].is_string()) return of_type(request["type"].text(), request);
   // The older form names the action by its key: {"reboot": true}.
   for (const std::string_view type : kTypes) {
@@ -108,6 +106,14 @@ DeviceAction validate_device_action(Json request) {
     if (!body.is_missing() && body.boolean() != false) return of_type(type, body);
   }
   return {"unsupported", {}};
+}
+
+}  // namespace
+
+DeviceAction validate_device_action(Json request) {
+  DeviceAction action = interpret(request);
+  action.request = request;
+  return action;
 }
 
 void DeviceAction::write(JsonWriter& out) const {

@@ -22,6 +22,8 @@ struct DeviceAction {
   // led, lights, tts, reboot, orch_model or config; else "unsupported" or "protected-BLOCKED".
   std::string_view type;
   std::vector<Field> fields;
+  // As it was asked for.
+  Json request = Json();
 };
 
 // `request` is an object, and must outlive the action.

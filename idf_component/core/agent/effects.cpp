@@ -1,6 +1,6 @@
 #include "agent/effects.hpp"
 
-#include "store/running_memory.hpp"
+#include "store/notes.hpp"
 #include "store/scratchpad.hpp"
 #include "util/assets.hpp"
 #include "util/log.hpp"
@@ -35,6 +35,16 @@ void report(Effects& effects, std::string_view field, std::string_view subject,
             const ToolResult& result) {
   append_one_line(effects.feedback << field << " \"", cap_utf8(subject, kEchoMax));
   effects.feedback << (result.ok() ? "\":\n" : "\" failed: ") << result.text << "\n";
+}
+
+void act_on_device(World& world, const Turn& turn, std::string_view space, Effects& effects) {
+  for (const DeviceAction& action : turn.device) {
+    Buffer arguments;
+    JsonWriter out(arguments);
+    out.object().key("action").copy(action.request).end_object();
+    const ToolResult result = call_tool(world, "device.control", arguments, space);
+    if (!result.ok()) report(effects, "device", action.type, result);
+  }
 }
 
 void write_facts(World& world, const Turn& turn, std::string_view space, Effects& effects) {
@@ -72,13 +82,14 @@ void refuse_sessions(const std::vector<SessionOp>& ops, Effects& effects) {
 Effects apply_turn(World& world, const Turn& turn, std::string_view space) {
   Effects effects;
   if (!turn.memory.empty()) {
-    effects.all_stored &= save_running_memory(space, turn.memory, world.options);
+    effects.all_stored &=
+        NoteFile::running_memory(space, world.options).save({std::string(turn.memory)});
   }
   // The scratchpad is in the owner's every prompt, so nobody else may write it.
   if (turn.scratchpad && space == kOwnerSpace) {
     effects.all_stored &= change_scratchpad(*turn.scratchpad);
   }
-  if (!turn.device.empty()) effects.feedback << "device: " << notice("no_device_actions") << "\n";
+  act_on_device(world, turn, space, effects);
   write_facts(world, turn, space, effects);
   answer_queries(world, turn, space, effects);
   refuse_sessions(turn.spawn, effects);

@@ -8,33 +8,72 @@
 namespace nimbus {
 namespace {
 
-constexpr double kDuplicateDistance = 0.05;
 constexpr size_t kFlashCapacity = 400;
+constexpr double kRestoredImportance = 0.5;
 constexpr const char* kCannotStore = "it could not be stored";
+
+// The store of a device without a card is also where one with a card spills, so facts from a time
+// without it move to the card by themselves.
+FactStore live_store(port::Volume* card, const Options& options) {
+  Journal on_flash(port::flash(), "/data/vectors.jsonl", options);
+  if (!card) return {std::move(on_flash), std::nullopt, options};
+  return {Journal(*card, "/mem/vectors.jsonl", options), std::move(on_flash), options};
+}
 
 }  // namespace
 
-Memory::Memory(port::Volume* card, const Options& options, const Settings& settings,
+std::string space_of_chat(std::string_view chat, const Settings& settings) {
+  return chat == settings.owner_chat() ? std::string(kOwnerSpace) : "chat" + std::string(chat);
+}
+
+Memory::Memory(port::Volume* card, const Options& options, Settings& settings,
                const Calendar& calendar, OpenAi& provider)
-    : facts(card ? *card : port::flash(), card ? "/mem/vectors.jsonl" : "/data/vectors.jsonl",
-            options),
-      on_card_(card != nullptr),
+    : facts(live_store(card, options)),
       settings_(settings),
       calendar_(calendar),
-      provider_(provider) {}
+      provider_(provider) {
+  if (card) archive.emplace(Journal(*card, "/mem/archive.jsonl", options), std::nullopt, options);
+}
+
+void Memory::load() {
+  facts.load();
+  if (archive) archive->load();
+}
 
 size_t Memory::capacity() const {
   const size_t configured = MemoryConfig::load(settings_).max_vectors;
-  return on_card_ ? configured : std::min(configured, kFlashCapacity);
+  return archive ? configured : std::min(configured, kFlashCapacity);
+}
+
+FactStore::Filter Memory::searchable(std::string_view space) const {
+  return [space, label = EmbeddingConfig::load(settings_).label()](const Fact& fact) {
+    return (space == kEverySpace || fact.space() == space) && fact.embedding() == label;
+  };
+}
+
+Memory::Progress Memory::reembed_progress() const {
+  const FactStore::Filter is_current = searchable(kEverySpace);
+  return {facts.count(is_current) + (archive ? archive->count(is_current) : 0),
+          facts.size() + (archive ? archive->size() : 0)};
+}
+
+// The counter is in NVS, so that ids stay apart between the card and a time without it.
+int64_t Memory::take_id() {
+  const int64_t counted = parse_integer(settings_.get("nextFact")).value_or(0);
+  const int64_t id = std::max({counted, facts.next_id(), archive ? archive->next_id() : 0});
+  settings_.set("nextFact", std::to_string(id + 1));
+  return id;
 }
 
 Memory::Written Memory::reinforce(int64_t id, const FactState& repeated) {
   std::optional<Fact> known = facts.find(id);
   if (!known) return {kCannotStore};
   FactState& state = known->state;
-  if (repeated.importance > state.importance || (repeated.permanent && !state.permanent)) {
+  if (repeated.importance > state.importance || repeated.permanent > state.permanent ||
+      repeated.creator > state.creator) {
     state.importance = std::max(state.importance, repeated.importance);
     state.permanent |= repeated.permanent;
+    state.creator |= repeated.creator;
     if (!facts.put(std::move(*known))) return {kCannotStore};
   }
   return {"", id, true};
@@ -46,50 +85,100 @@ std::optional<int64_t> Memory::weakest_for(std::string_view space) const {
   double lowest = 2;
   facts.for_each([&](const Fact& fact) {
     if (space != kOwnerSpace && fact.space() != space) return;
-    if (fact.state.permanent || fact.state.creator || fact.state.importance >= lowest) return;
+    if (fact.state.is_protected() || fact.state.importance >= lowest) return;
     weakest = fact.id;
     lowest = fact.state.importance;
   });
   return weakest;
 }
 
-Memory::Written Memory::write(std::string_view space, std::string_view source,
-                              std::string_view content, FactState state) {
-  content = cap_utf8(content, Fact::kContentMax);
-  const ProviderAnswer vector = provider_.embed(content);
-  if (!vector.ok()) return {"embedding failed: " + vector.problem};
-  const auto nearest = facts.search(space, vector.content.view(), 1);
-  if (!nearest.empty() && 1 - nearest[0].similarity < kDuplicateDistance) {
-    return reinforce(nearest[0].id, state);
-  }
-  const bool is_full = facts.size() >= capacity();
-  const auto displaced = is_full ? weakest_for(space) : std::nullopt;
-  if (is_full && !displaced) return {"memory is full"};
-  state.created = calendar_.now().value_or(0);
-  const int64_t id = facts.next_id();
-  if (!facts.put({id, space, source, content, vector.content.view(), state})) return {kCannotStore};
-  if (displaced) facts.erase(*displaced);
-  return {"", id, false};
+std::string Memory::admit(Fact fact) {
+  const bool is_full = facts.size() >= capacity() && !facts.find(fact.id);
+  const auto displaced = is_full ? weakest_for(fact.space()) : std::nullopt;
+  if (is_full && !displaced) return "memory is full";
+  fact.state.created = calendar_.now().value_or(0);
+  if (!facts.put(std::move(fact))) return kCannotStore;
+  if (displaced) facts.erase({*displaced});
+  return "";
 }
 
-Memory::Found Memory::search(std::string_view space, std::string_view query, size_t limit) {
-  if (facts.count_in(space) == 0) return {};
-  const ProviderAnswer vector = provider_.embed(query);
+Memory::Written Memory::write(const Draft& draft, Deadline deadline) {
+  const std::string_view content = cap_utf8(draft.content, Fact::kContentMax);
+  const EmbeddingConfig config = EmbeddingConfig::load(settings_);
+  const ProviderAnswer vector = provider_.embed(config, content, deadline);
+  if (!vector.ok()) return {"embedding failed: " + vector.problem};
+  const auto nearest = facts.search(searchable(draft.space), vector.content.view(), 1);
+  if (!draft.replaces && !nearest.empty() && 1 - nearest[0].similarity < kDuplicateDistance) {
+    return reinforce(nearest[0].id, draft.state);
+  }
+  const int64_t id = draft.replaces ? *draft.replaces : take_id();
+  return {admit({id, draft.space, draft.source, config.label(), content, vector.content.view(),
+                 draft.state}),
+          id};
+}
+
+Memory::Found Memory::search(const FactStore& store, std::string_view space, std::string_view query,
+                             size_t limit, Deadline deadline) {
+  const FactStore::Filter filter = searchable(space);
+  if (store.count(filter) == 0) return {};
+  const ProviderAnswer vector = provider_.embed(EmbeddingConfig::load(settings_), query, deadline);
   if (!vector.ok()) return {"embedding failed: " + vector.problem, {}};
-  auto hits = facts.search(space, vector.content.view(), limit);
+  auto hits = store.search(filter, vector.content.view(), limit);
   const double threshold = MemoryConfig::load(settings_).relevance_threshold;
   while (!hits.empty() && hits.back().similarity < threshold) hits.pop_back();
   return {"", std::move(hits)};
 }
 
-std::vector<Buffer> Memory::bullets(const std::vector<FactStore::Hit>& hits) const {
+bool Memory::set_permanent(int64_t id, bool permanent) {
+  std::optional<Fact> fact = facts.find(id);
+  if (!fact) return false;
+  // Its lifetime starts again, or an old fact would expire the moment it is unpinned.
+  if (fact->state.permanent && !permanent) fact->state.created = calendar_.now().value_or(0);
+  fact->state.permanent = permanent;
+  return facts.put(std::move(*fact));
+}
+
+std::string Memory::restore(int64_t id) {
+  std::optional<Fact> fact = archive->find(id);
+  if (!fact) return kCannotStore;
+  fact->state.importance = std::max(fact->state.importance, kRestoredImportance);
+  std::string problem = admit(std::move(*fact));
+  if (problem.empty()) archive->erase({id});
+  return problem;
+}
+
+std::optional<size_t> Memory::remove_duplicates() {
+  const auto rank = [](const Fact& fact) {
+    return std::tuple(fact.state.is_protected(), fact.state.importance, -fact.id);
+  };
+  size_t removed = 0;
+  for (const int64_t id : facts.ids_where(searchable(kEverySpace))) {
+    // Comparing all pairs takes long enough to starve the idle task.
+    port::sleep_ms(1);
+    const std::optional<Fact> fact = facts.find(id);
+    if (!fact) continue;
+    const FactStore::Filter comparable = searchable(fact->space());
+    const auto is_better = [&](const Fact& other) {
+      return rank(other) > rank(*fact) && comparable(other);
+    };
+    const auto twin = facts.search(is_better, fact->vector(), 1);
+    if (twin.empty() || 1 - twin[0].similarity >= kDuplicateDistance) continue;
+    if (!facts.erase({id})) return std::nullopt;
+    ++removed;
+  }
+  return removed;
+}
+
+std::vector<Buffer> bullets(const FactStore& store, const std::vector<FactStore::Hit>& hits,
+                            bool with_ids) {
   std::vector<Buffer> lines;
   for (const FactStore::Hit& hit : hits) {
-    const std::optional<Fact> fact = facts.find(hit.id);
+    const std::optional<Fact> fact = store.find(hit.id);
     if (!fact) continue;
     Buffer& line = lines.emplace_back();
     line << "- [" << int64_t(std::floor(fact->state.importance * 100 + 0.5)) << "%] ";
     append_one_line(line, fact->content());
+    if (with_ids) line << " (" << fact_name(hit.id) << ")";
   }
   return lines;
 }

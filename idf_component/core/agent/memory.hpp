@@ -1,6 +1,7 @@
 // Long-term memory: facts are embedded when written and found again by meaning.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,42 +16,73 @@ namespace nimbus {
 // Serial, the web, MCP and the owner's Telegram chat share this space. Every other chat has its
 // own, and nothing crosses between them.
 constexpr std::string_view kOwnerSpace = "owner";
+// For searches by the dashboard, which sees every space.
+constexpr std::string_view kEverySpace = "";
+
+std::string space_of_chat(std::string_view chat, const Settings& settings);
 
 class Memory {
  public:
+  static constexpr double kDuplicateDistance = 0.05;
+
+  struct Draft {
+    std::string_view space, source, content;
+    FactState state;
+    // The fact that this one corrects.
+    std::optional<int64_t> replaces = std::nullopt;
+  };
   struct Written {
     // Empty on success.
     std::string problem;
     int64_t id = 0;
     bool was_known = false;
   };
+  // How many facts have a current vector, and how many there are.
+  struct Progress {
+    size_t done, total;
+  };
   struct Found {
     std::string problem;
     std::vector<FactStore::Hit> hits;
   };
 
-  Memory(port::Volume* card, const Options& options, const Settings& settings,
-         const Calendar& calendar, OpenAi& provider);
+  Memory(port::Volume* card, const Options& options, Settings& settings, const Calendar& calendar,
+         OpenAi& provider);
 
-  Written write(std::string_view space, std::string_view source, std::string_view content,
-                FactState state);
-  // Makes no request when the space is empty.
-  Found search(std::string_view space, std::string_view query, size_t limit);
-  // "- [50%] content" for each hit, where the figure is the importance.
-  std::vector<Buffer> bullets(const std::vector<FactStore::Hit>& hits) const;
+  void load();
+  Written write(const Draft& draft, Deadline deadline);
+  // Makes no request when the store has nothing to compare with.
+  Found search(const FactStore& store, std::string_view space, std::string_view query, size_t limit,
+               Deadline deadline);
+  bool set_permanent(int64_t id, bool permanent);
+  // Brings a fact back from the archive with a fresh lifetime. Returns what went wrong, or "".
+  std::string restore(int64_t id);
+  // Of each pair of near-twins, keeps the more important. Returns how many went.
+  std::optional<size_t> remove_duplicates();
 
+  // Whether a fact's vector can be compared with one made now, and is of that space.
+  FactStore::Filter searchable(std::string_view space) const;
   size_t capacity() const;
+  Progress reembed_progress() const;
 
   FactStore facts;
+  // Expired facts, with their vectors. Only a device with a card has it.
+  std::optional<FactStore> archive;
 
  private:
   Written reinforce(int64_t id, const FactState& repeated);
+  // Returns what went wrong, or "".
+  std::string admit(Fact fact);
   std::optional<int64_t> weakest_for(std::string_view space) const;
+  int64_t take_id();
 
-  const bool on_card_;
-  const Settings& settings_;
+  Settings& settings_;
   const Calendar& calendar_;
   OpenAi& provider_;
 };
+
+// "- [50%] content" for each hit, where the figure is the importance.
+std::vector<Buffer> bullets(const FactStore& store, const std::vector<FactStore::Hit>& hits,
+                            bool with_ids = false);
 
 }  // namespace nimbus

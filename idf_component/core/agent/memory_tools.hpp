@@ -1,4 +1,4 @@
-// The `memory.*` tools.
+// The `memory.*` tools that work on facts.
 #pragma once
 
 #include "agent/memory.hpp"

@@ -9,7 +9,6 @@ namespace nimbus {
 namespace {
 
 constexpr int64_t kTurnTimeoutMs = 120000;
-constexpr int64_t kEmbedTimeoutMs = 20000;
 constexpr int64_t kRetryPauseMs = 1000;
 // The endpoint takes 8192 tokens, and no token is shorter than a byte.
 constexpr size_t kEmbedInputMax = 8000;
@@ -27,7 +26,7 @@ bool is_worth_retrying(const HttpResult& result) {
 }
 
 // Reasoning items and commentary can come first, so the answer is the last text.
-ProviderAnswer read_turn(const JsonDocument& response) {
+ProviderAnswer read_text(const JsonDocument& response) {
   if (response.out_of_memory()) return failed(describe(HttpFailure::OutOfMemory));
   if (response["status"].text() != "completed") return failed("incomplete answer");
   Json last;
@@ -46,16 +45,28 @@ ProviderAnswer read_turn(const JsonDocument& response) {
 }  // namespace
 
 ProviderAnswer OpenAi::ask_for_turn(const Buffer& instructions, const Buffer& input) {
+  return ask(instructions, input, asset("turn_schema.json"));
+}
+
+ProviderAnswer OpenAi::ask_for_text(const Buffer& instructions, const Buffer& input) {
+  return ask(instructions, input, "");
+}
+
+ProviderAnswer OpenAi::ask(const Buffer& instructions, const Buffer& input,
+                           std::string_view schema_json) {
   Buffer body;
-  {
-    const JsonDocument schema(asset("turn_schema.json"));
-    if (!instructions.ok() || !input.ok() || schema.out_of_memory()) body.fail();
-    JsonWriter out(body);
-    out.object().text("model", settings_.get("oaiModel")).text("instructions", instructions.view());
-    out.text("input", input.view()).boolean("store", false).key("text").object().key("format");
-    out.object().text("type", "json_schema").text("name", "orch_turn").boolean("strict", true);
-    out.key("schema").copy(schema.root()).end_object().end_object().end_object();
+  JsonWriter out(body);
+  if (!instructions.ok() || !input.ok()) body.fail();
+  out.object().text("model", settings_.get("oaiModel")).text("instructions", instructions.view());
+  out.text("input", input.view()).boolean("store", false);
+  if (!schema_json.empty()) {
+    const JsonDocument schema(schema_json);
+    if (schema.out_of_memory()) body.fail();
+    out.key("text").object().key("format").object().text("type", "json_schema");
+    out.text("name", "orch_turn").boolean("strict", true);
+    out.key("schema").copy(schema.root()).end_object().end_object();
   }
+  out.end_object();
   const Deadline deadline(kTurnTimeoutMs);
   HttpResult result = arbiter_.fetch(settings_.openai(), "/v1/responses", body, deadline);
   if (is_worth_retrying(result) && deadline.left_ms() > kRetryPauseMs) {
@@ -64,19 +75,19 @@ ProviderAnswer OpenAi::ask_for_turn(const Buffer& instructions, const Buffer& in
     result = arbiter_.fetch(settings_.openai(), "/v1/responses", body, deadline);
   }
   if (!result.succeeded()) return failed(result.describe());
-  return read_turn(JsonDocument(result.body.view()));
+  return read_text(JsonDocument(result.body.view()));
 }
 
-ProviderAnswer OpenAi::embed(std::string_view text) {
+ProviderAnswer OpenAi::embed(const EmbeddingConfig& config, std::string_view text,
+                             Deadline deadline) {
   if (!has_key()) return failed("no API key");
-  const int64_t dimensions = parse_integer(settings_.get("embDims")).value_or(0);
+  const int64_t dimensions = config.dimensions;
   Buffer body;
   JsonWriter out(body);
-  out.object().text("model", settings_.get("embModel"));
+  out.object().text("model", config.model);
   out.text("input", cap_utf8(text, kEmbedInputMax)).integer("dimensions", dimensions);
   out.text("encoding_format", "float").end_object();
-  const HttpResult result =
-      arbiter_.fetch(settings_.openai(), "/v1/embeddings", body, Deadline(kEmbedTimeoutMs));
+  const HttpResult result = arbiter_.fetch(settings_.openai(), "/v1/embeddings", body, deadline);
   if (!result.succeeded()) return failed(result.describe());
   const JsonDocument response(result.body.view());
   if (response.out_of_memory()) return failed(describe(HttpFailure::OutOfMemory));

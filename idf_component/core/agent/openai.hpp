@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "net/http_client.hpp"
-#include "store/settings.hpp"
+#include "store/embedding_config.hpp"
 
 namespace nimbus {
 
@@ -21,15 +21,21 @@ struct ProviderAnswer {
 
 class OpenAi {
  public:
+  static constexpr int64_t kEmbedTimeoutMs = 20000;
+
   explicit OpenAi(const Settings& settings) : settings_(settings) {}
 
   bool has_key() const { return !settings_.get("oaiKey").empty(); }
   // The content is the text of an `orch_turn`.
   ProviderAnswer ask_for_turn(const Buffer& instructions, const Buffer& input);
+  ProviderAnswer ask_for_text(const Buffer& instructions, const Buffer& input);
   // The content is a quantised vector.
-  ProviderAnswer embed(std::string_view text);
+  ProviderAnswer embed(const EmbeddingConfig& config, std::string_view text, Deadline deadline);
 
  private:
+  // Without a schema the answer is plain text.
+  ProviderAnswer ask(const Buffer& instructions, const Buffer& input, std::string_view schema_json);
+
   const Settings& settings_;
   TlsArbiter arbiter_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "agent/conversation.hpp"
 #include "util/assets.hpp"
 #include "util/config.hpp"
 #include "util/text.hpp"
@@ -9,18 +10,19 @@
 namespace nimbus {
 namespace {
 
-constexpr size_t kConversationMax = 3000;
-constexpr size_t kConversationLineMax = 1000;
+constexpr size_t kCapabilitiesMax = 4096;
+constexpr size_t kMemoriesMax = 12 * 1024;
 // Enough to name every section.
 constexpr size_t kOmittedReserve = 160;
 
 class Assembler {
  public:
-  explicit Assembler(size_t budget) : budget_(budget - kOmittedReserve) {}
+  explicit Assembler(size_t budget) : budget_(budget - kOmittedReserve) { prompt_.budget = budget; }
 
   void add(std::string_view name, const Buffer& section) {
     if (section.size() <= room()) {
-      prompt_ << section << "\n\n";
+      prompt_.sections.push_back({name, prompt_.text.size(), section.size()});
+      prompt_.text << section << "\n\n";
     } else {
       omit(name);
     }
@@ -42,23 +44,30 @@ class Assembler {
     add(name, section);
   }
 
-  Buffer finish() {
-    if (omitted_.empty()) {
-      prompt_.truncate(prompt_.size() - 2);
-    } else {
-      prompt_ << prompt_text("omitted") << " " << omitted_;
+  Prompt finish() {
+    Buffer& text = prompt_.text;
+    if (prompt_.omitted.empty()) {
+      text.truncate(text.size() - 2);
+      return std::move(prompt_);
     }
+    const size_t offset = text.size();
+    text << prompt_text("omitted");
+    for (const auto& name : prompt_.omitted)
+      text << (&name == prompt_.omitted.data() ? " " : ", ") << name;
+    prompt_.sections.push_back({"omitted", offset, text.size() - offset});
     return std::move(prompt_);
   }
 
  private:
-  size_t room() const { return budget_ - std::min(budget_, prompt_.size() + 2); }
-  void omit(std::string_view name) { omitted_ << (omitted_.empty() ? "" : ", ") << name; }
+  size_t room() const { return budget_ - std::min(budget_, prompt_.text.size() + 2); }
+  void omit(std::string_view name) { prompt_.omitted.push_back(name); }
 
   size_t budget_;
-  Buffer prompt_;
-  Buffer omitted_;
+  Prompt prompt_;
 };
+
+// The usual rule of thumb.
+int64_t tokens_in(size_t bytes) { return (bytes + 3) / 4; }
 
 Buffer headed(std::string_view name, std::string_view text) {
   Buffer section(prompt_text(name));
@@ -66,14 +75,15 @@ Buffer headed(std::string_view name, std::string_view text) {
   return section;
 }
 
-Buffer capabilities(const PromptInputs& inputs) {
-  Buffer section(prompt_text("capabilities"));
-  section << "\nSD card: " << (inputs.has_card ? "present" : "absent");
-  section << "\nTelegram: " << (inputs.has_telegram ? "on" : "off") << "\nTools:";
+std::vector<Buffer> capabilities(const PromptInputs& inputs) {
+  std::vector<Buffer> lines;
+  lines.emplace_back() << "SD card: " << (inputs.has_card ? "present" : "absent")
+                       << "\nNetwork: " << (inputs.has_network ? "up" : "down")
+                       << "\nTelegram: " << (inputs.has_telegram ? "on" : "off") << "\nTools:";
   for (const Json tool : inputs.tools) {
-    section << "\n- " << tool["name"].text() << ": " << tool["description"].text();
+    lines.emplace_back() << "- " << tool["name"].text() << ": " << tool["description"].text();
   }
-  return section;
+  return lines;
 }
 
 Buffer scratchpad(const Scratchpad& pad) {
@@ -88,18 +98,23 @@ Buffer scratchpad(const Scratchpad& pad) {
   return section;
 }
 
-std::vector<Buffer> conversation_lines(const std::vector<JsonDocument>& rows) {
-  std::vector<Buffer> lines;
-  for (const JsonDocument& row : rows) {
-    Buffer& line = lines.emplace_back(row["role"].text());
-    append_one_line(line << ": ", cap_utf8(row["text"].text(), kConversationLineMax));
-  }
-  return lines;
-}
-
 }  // namespace
 
-Buffer compose_prompt(PromptInputs inputs) {
+void Prompt::write_members(JsonWriter& out) const {
+  out.integer("budget", budget)
+      .integer("bytes", text.size())
+      .integer("tokens", tokens_in(text.size()));
+  out.texts("omitted", omitted).key("sections").array();
+  for (const Section& section : sections) {
+    if (!text.ok()) break;
+    out.object().text("name", section.name).integer("bytes", section.size);
+    out.integer("tokens", tokens_in(section.size));
+    out.text("text", text.view().substr(section.offset, section.size)).end_object();
+  }
+  out.end_array();
+}
+
+Prompt compose_prompt(const PromptInputs& inputs) {
   Assembler prompt(inputs.budget);
   prompt.add("rules", Buffer(prompt_text("rules")));
   prompt.add("identity", Buffer(prompt_text("identity")) << " " << kFirmwareVersion << ".");
@@ -107,12 +122,13 @@ Buffer compose_prompt(PromptInputs inputs) {
   if (!inputs.running_memory.empty()) {
     prompt.add("running_memory", headed("running_memory", inputs.running_memory));
   }
-  prompt.add("capabilities", capabilities(inputs));
+  prompt.add_list("capabilities", capabilities(inputs), kCapabilitiesMax, Assembler::Keep::First);
   prompt.add("sessions", headed("sessions", "None."));
   if (inputs.scratchpad) prompt.add("scratchpad", scratchpad(*inputs.scratchpad));
-  prompt.add_list("memories", inputs.memories, SIZE_MAX, Assembler::Keep::First);
+  prompt.add_list("memories", inputs.memories, kMemoriesMax, Assembler::Keep::First);
   prompt.add("explainer", Buffer(prompt_text("explainer")));
-  prompt.add_list("conversation", conversation_lines(inputs.conversation), kConversationMax,
+  if (!inputs.summary.empty()) prompt.add("summary", headed("summary", inputs.summary));
+  prompt.add_list("conversation", inputs.conversation, Conversation::kBytesMax,
                   Assembler::Keep::Last);
   return prompt.finish();
 }

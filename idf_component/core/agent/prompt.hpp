@@ -14,19 +14,37 @@ struct PromptInputs {
   std::string directive;
   std::string running_memory;
   bool has_card = false;
+  bool has_network = false;
   bool has_telegram = false;
   std::vector<Json> tools;
   // Left out of other people's chats.
   const Scratchpad* scratchpad = nullptr;
   // The most relevant first.
   std::vector<Buffer> memories;
-  // History rows, oldest first.
-  std::vector<JsonDocument> conversation;
+  std::string summary;
+  // Oldest first.
+  std::vector<Buffer> conversation;
+  size_t budget = 0;
+};
+
+struct Prompt {
+  struct Section {
+    std::string_view name;
+    size_t offset;
+    size_t size;
+  };
+
+  // What the model saw, section by section.
+  void write_members(JsonWriter& out) const;
+
+  Buffer text;
+  std::vector<Section> sections;
+  std::vector<std::string_view> omitted;
   size_t budget = 0;
 };
 
 // Sections are admitted in order. A list that does not fit loses its least useful lines; any other
 // section is left out whole and named under "## OMITTED".
-Buffer compose_prompt(PromptInputs inputs);
+Prompt compose_prompt(const PromptInputs& inputs);
 
 }  // namespace nimbus

@@ -129,8 +129,7 @@ void Telegram::answer(int64_t update_id, const std::string& chat, std::string_vi
     log_warning(kTag, "skipped update %s: the device reset during both attempts", ref.c_str());
     return send(chat, notice("skipped"));
   }
-  const std::string space =
-      chat == settings_.owner_chat() ? std::string(kOwnerSpace) : "chat" + chat;
+  const std::string space = space_of_chat(chat, settings_);
   std::lock_guard guard(agent_.writer);
   agent_.run(
       {"telegram", chat, space, text, ref, [&](std::string_view reply) { send(chat, reply); }});

@@ -18,6 +18,7 @@ class Telegram {
   void step();
   // Sleeps until step() has something to do, or `interrupt` fires. The poll stays open meanwhile.
   void wait(port::Signal& interrupt);
+  bool has_unconfirmed() const { return unconfirmed_.has_value(); }
 
  private:
   bool adopt_token();

@@ -1,5 +1,7 @@
 #include "agent/world.hpp"
 
+#include "agent/context_tools.hpp"
+#include "agent/device_tools.hpp"
 #include "agent/memory_tools.hpp"
 #include "util/assets.hpp"
 
@@ -10,8 +12,16 @@ World::World(const Options& chosen)
       card(port::card()),
       provider(settings),
       history(card, options),
-      memory(card, options, settings, calendar, provider) {
+      memory(card, options, settings, calendar, provider),
+      body(settings),
+      tools(history, calendar) {
   add_memory_tools(tools, memory);
+  add_context_tools(*this);
+  add_device_tools(*this);
+}
+
+bool World::has_lost_card() const {
+  return card && !card->list("/", [](const char*) {});
 }
 
 std::string World::directive() const {

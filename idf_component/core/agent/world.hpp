@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "agent/body.hpp"
 #include "agent/memory.hpp"
 #include "agent/openai.hpp"
 #include "agent/tools.hpp"
@@ -18,6 +19,8 @@ struct World {
 
   // The owner's text, or the default.
   std::string directive() const;
+  // Whether the card that was there at boot has stopped answering.
+  bool has_lost_card() const;
 
   const Options options;
   port::Volume* const card;
@@ -26,6 +29,7 @@ struct World {
   OpenAi provider;
   History history;
   Memory memory;
+  Body body;
   Tools tools;
 };
 

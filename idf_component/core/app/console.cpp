@@ -11,9 +11,6 @@
 namespace nimbus {
 namespace {
 
-// The end of the year 9999.
-constexpr int64_t kLatestTime = 253402300799;
-
 void report_link(const char* address, int reason) {
   if (*address) return print_line("WIFI_GOT_IP ", address);
   print_line("WIFI_DISCONNECTED reason=", std::to_string(reason));
@@ -70,6 +67,8 @@ bool Console::execute_test_hook(std::string_view verb, std::string_view argument
     set_clock(argument);
   } else if (verb == "SET" || verb == "SET+") {
     set_from_console(world_.settings, argument, verb == "SET+");
+  } else if (verb == "SYNC") {
+    if (!inbox_.push([] { print_line("SYNCED"); })) print_line("ERR busy");
   } else if (verb == "WIPE") {
     print_line(inbox_.push([this] { wipe(world_); }) ? "WIPING" : "ERR busy");
   } else {
@@ -107,7 +106,8 @@ void Console::turn(std::string_view text) {
 }
 
 void Console::prompt() {
-  const Buffer text = agent_.last_prompt();
+  Buffer text;
+  agent_.view_last_prompt([&](const Prompt& prompt) { text << prompt.text; });
   if (!text.ok()) return print_line("ERR out of memory");
   port::uart_write({"PROMPT BEGIN len=", std::to_string(text.size()), "\r\n", text.view(),
                     "\r\nPROMPT END\r\n"});
@@ -130,6 +130,8 @@ void Console::set_clock(std::string_view seconds) {
   const int64_t time = parse_integer(seconds).value_or(0);
   if (time <= 0 || time > kLatestTime) return print_line("ERR usage: CLOCK <seconds since 1970>");
   world_.calendar.set(time);
+  // Upkeep may have fallen due.
+  inbox_.arrived.notify();
   print_line("CLOCK ", format_time(time));
 }
 

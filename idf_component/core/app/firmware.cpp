@@ -8,13 +8,17 @@
 #include "agent/agent.hpp"
 #include "agent/inbox.hpp"
 #include "agent/telegram.hpp"
+#include "agent/upkeep.hpp"
 #include "app/ballast.hpp"
 #include "app/console.hpp"
 #include "net/tls.hpp"
 #include "net/tunnel.hpp"
 #include "util/config.hpp"
 #include "util/log.hpp"
+#include "util/text.hpp"
 #include "web/device_routes.hpp"
+#include "web/fact_routes.hpp"
+#include "web/history_routes.hpp"
 #include "web/mcp.hpp"
 #include "web/memory_routes.hpp"
 #include "web/web_chat.hpp"
@@ -54,18 +58,16 @@ void wait_for_address() {
 std::string mint_token() {
   uint8_t bytes[12];
   port::random_bytes(bytes, sizeof bytes);
-  std::string token;
-  for (const uint8_t byte : bytes) {
-    token += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
-  }
-  return token;
+  return to_hex(bytes, sizeof bytes);
 }
 
 class Firmware {
  public:
   explicit Firmware(const Options& options) : world_(options) {
     add_device_routes(router_, world_, agent_);
-    add_memory_routes(router_, world_);
+    add_memory_routes(router_, world_, agent_);
+    add_fact_routes(router_, world_);
+    add_history_routes(router_, world_);
     add_mcp_route(router_, world_);
   }
 
@@ -83,12 +85,12 @@ class Firmware {
     if (world_.settings.get("webTok").empty()) world_.settings.set("webTok", mint_token());
     if (world_.settings.get("format").empty()) world_.settings.set("format", "1");
     port::flash();
-    world_.memory.facts.load();
+    world_.memory.load();
     port::watchdog_arm(kWatchdogMs);
     world_.history.scan();
     port::watchdog_feed();
     log_info(kTag, "%u facts, %u history rows, card %s", unsigned(world_.memory.facts.size()),
-             unsigned(world_.history.indexed_rows()), world_.card ? "present" : "absent");
+             unsigned(world_.history.indexed_messages()), world_.card ? "present" : "absent");
     start_network(world_.settings);
     if (!world_.options.tunnel) wait_for_address();
     server_.add_listener(listen_tcp(port::http_port()));
@@ -114,13 +116,32 @@ class Firmware {
   [[noreturn]] void turn_task() {
     wait_for_boot();
     for (;;) {
-      if (const Inbox::Job job = inbox_.pop()) {
-        std::lock_guard guard(agent_.writer);
-        job();
-      }
+      const bool has_more = work_between_messages();
       telegram_.step();
-      if (inbox_.empty()) telegram_.wait(inbox_.arrived);
+      if (inbox_.empty() && !has_more && !has_loose_ends()) telegram_.wait(inbox_.arrived);
     }
+  }
+
+  bool has_loose_ends() const {
+    return !telegram_.has_unconfirmed() && (world_.body.wants_restart || agent_.is_untidy());
+  }
+
+  // Upkeep comes first, so that a queued job sees the world as the date says it should be.
+  bool work_between_messages() {
+    std::lock_guard guard(agent_.writer);
+    // Restarting earlier would make Telegram deliver the same request again.
+    if (has_loose_ends()) {
+      if (world_.body.wants_restart) {
+        print_line("REBOOTING");
+        port::restart();
+      }
+      agent_.tidy_up();
+    }
+    const bool has_more = upkeep_.step();
+    const Inbox::Job job = inbox_.pop();
+    if (job) job();
+    // A job may have made work for the upkeep.
+    return has_more || job;
   }
 
   [[noreturn]] void server_task() {
@@ -130,6 +151,7 @@ class Firmware {
 
   World world_;
   Agent agent_{world_};
+  Upkeep upkeep_{world_};
   Inbox inbox_;
   Telegram telegram_{world_.settings, agent_};
   Console console_{world_, agent_, inbox_};

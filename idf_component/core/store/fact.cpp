@@ -10,7 +10,7 @@
 namespace nimbus {
 namespace {
 
-constexpr size_t kLabelMax = 32;
+constexpr size_t kLabelMax = 80;
 
 }  // namespace
 
@@ -40,19 +40,29 @@ double cosine(VectorView left, VectorView right) {
   return dot == 0 ? 0 : dot / std::sqrt(double(left_square) * right_square);
 }
 
-Fact::Fact(int64_t id, std::string_view space, std::string_view source, std::string_view content,
-           VectorView vector, FactState state)
+double round_importance(double importance) { return std::floor(importance * 1e6 + 0.5) / 1e6; }
+
+std::string fact_name(int64_t id) { return "m" + std::to_string(id); }
+
+int64_t fact_id(std::string_view name) {
+  return starts_with(name, "m") ? parse_integer(name.substr(1)).value_or(0) : 0;
+}
+
+Fact::Fact(int64_t id, std::string_view space, std::string_view source, std::string_view embedding,
+           std::string_view content, VectorView vector, FactState state)
     : id(id), state(state) {
   space = cap_utf8(space, kLabelMax);
   source = cap_utf8(source, kLabelMax);
+  embedding = cap_utf8(embedding, kLabelMax);
   content = cap_utf8(content, kContentMax);
   source_at_ = space.size();
-  content_at_ = source_at_ + source.size();
+  embedding_at_ = source_at_ + source.size();
+  content_at_ = embedding_at_ + embedding.size();
   vector_at_ = content_at_ + content.size();
   // One allocation of the exact size.
   block_.extend(vector_at_ + vector.size());
   block_.truncate(0);
-  block_ << space << source << content << vector;
+  block_ << space << source << embedding << content << vector;
 }
 
 Fact Fact::from_record(Json record) {
@@ -65,22 +75,24 @@ Fact Fact::from_record(Json record) {
   return {record["id"].integer().value_or(0),
           record["space"].text(),
           record["source"].text(),
+          record["embedding"].text(),
           record["content"].text(),
           from_base64(record["vector"].text()),
           state};
 }
 
-void Fact::write_record(JsonWriter& out) const {
+void Fact::write_record(JsonWriter& out, const FactState& with_state) const {
   out.object()
       .integer("id", id)
       .text("space", space())
       .text("source", source())
       .text("content", content())
-      .number("importance", state.importance)
-      .integer("ttl", state.ttl_hours)
-      .integer("created", state.created)
-      .boolean("permanent", state.permanent)
-      .boolean("creator", state.creator)
+      .number("importance", with_state.importance)
+      .integer("ttl", with_state.ttl_hours)
+      .integer("created", with_state.created)
+      .boolean("permanent", with_state.permanent)
+      .boolean("creator", with_state.creator)
+      .text("embedding", embedding())
       .text("vector", to_base64(vector()))
       .end_object();
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "util/buffer.hpp"
@@ -17,10 +18,19 @@ using VectorView = std::string_view;
 Buffer quantise(Json floats);
 double cosine(VectorView left, VectorView right);
 
+// To six decimals, so that it reads back from a journal as it was.
+double round_importance(double importance);
+// "m12", and back. 0 is no fact's id.
+std::string fact_name(int64_t id);
+int64_t fact_id(std::string_view name);
+
 // The parts of a fact that change after it is written.
 struct FactState {
   static constexpr int64_t kNoExpiry = -1;
   static constexpr int64_t kDefaultTtlHours = 720;
+
+  // From expiry and eviction.
+  bool is_protected() const { return permanent || creator; }
 
   double importance = 0.5;
   int64_t ttl_hours = kDefaultTtlHours;
@@ -37,16 +47,18 @@ class Fact {
  public:
   static constexpr size_t kContentMax = 1200;
 
-  Fact(int64_t id, std::string_view space, std::string_view source, std::string_view content,
-       VectorView vector, FactState state);
+  Fact(int64_t id, std::string_view space, std::string_view source, std::string_view embedding,
+       std::string_view content, VectorView vector, FactState state);
   static Fact from_record(Json record);
-  Fact clone() const { return {id, space(), source(), content(), vector(), state}; }
-  void write_record(JsonWriter& out) const;
+  Fact clone() const { return {id, space(), source(), embedding(), content(), vector(), state}; }
+  void write_record(JsonWriter& out, const FactState& with_state) const;
 
   // False when memory ran out.
   bool ok() const { return block_.ok(); }
   std::string_view space() const { return part(0, source_at_); }
-  std::string_view source() const { return part(source_at_, content_at_); }
+  std::string_view source() const { return part(source_at_, embedding_at_); }
+  // The label of the configuration that made the vector.
+  std::string_view embedding() const { return part(embedding_at_, content_at_); }
   std::string_view content() const { return part(content_at_, vector_at_); }
   VectorView vector() const { return part(vector_at_, block_.size()); }
 
@@ -59,7 +71,7 @@ class Fact {
   }
 
   Buffer block_;
-  uint16_t source_at_, content_at_, vector_at_;
+  uint16_t source_at_, embedding_at_, content_at_, vector_at_;
 };
 
 }  // namespace nimbus

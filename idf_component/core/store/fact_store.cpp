@@ -14,12 +14,12 @@ constexpr size_t kSpareLines = 64;
 
 }  // namespace
 
-FactStore::FactStore(port::Volume& volume, std::string path, const Options& options)
-    : journal_(volume, std::move(path), options), options_(options) {}
+FactStore::FactStore(Journal journal, std::optional<Journal> spill, const Options& options)
+    : journal_(std::move(journal)), spill_(std::move(spill)), options_(options) {}
 
-void FactStore::load() {
+bool FactStore::replay(const Journal& journal) {
   bool complete = true;
-  const auto replay = [&](Json record, size_t, size_t) {
+  const auto replay_line = [&](Json record, size_t, size_t) {
     ++journal_lines_;
     if (const auto erased = record["erase"].integer()) {
       forget(*erased);
@@ -30,10 +30,21 @@ void FactStore::load() {
     }
     return complete;
   };
+  return journal.read(replay_line) && complete;
+}
+
+void FactStore::load() {
   // A store that is only partly loaded must never be written back over its file.
-  durable_ = journal_.open() && journal_.read(replay) && complete;
+  durable_ = journal_.open() && replay(journal_);
+  read_only_ = !durable_ && journal_.size() > 0;
+  if (spill_ && spill_->size() > 0) {
+    spilling_ = true;
+    read_only_ |= !(spill_->open() && replay(*spill_));
+  }
+  // A card that is too full for a new file still leaves the spill.
+  if (!durable_ && !read_only_ && spill_) spilling_ = spill_->open();
+  durable_ = !read_only_ && (durable_ || spilling_);
   if (durable_) return;
-  read_only_ = journal_.size() > 0;
   log_error("facts", "%s is unusable: new facts %s", journal_.path().c_str(),
             read_only_ ? "are refused" : "last until the next reset");
 }
@@ -60,22 +71,56 @@ void FactStore::forget(int64_t id) {
   if (at < facts_.size() && facts_[at].id == id) facts_.erase(facts_.begin() + at);
 }
 
-bool FactStore::rewrite() {
-  const bool saved = journal_.rewrite([this](size_t index, JsonWriter& out) {
-    if (index < facts_.size()) facts_[index].write_record(out);
-    return index < facts_.size();
+// Replaying a line twice does no harm, so a power cut may fall anywhere in this.
+bool FactStore::drain_spill() {
+  bool copied = journal_.open();
+  const auto copy_line = [&](Json record, size_t, size_t) {
+    Buffer line;
+    JsonWriter(line).copy(record);
+    return copied = journal_.append(line).has_value();
+  };
+  if (copied && spill_->read(copy_line) && copied && spill_->remove()) spilling_ = false;
+  return !spilling_;
+}
+
+bool FactStore::append(const Buffer& records) {
+  if ((!spilling_ || drain_spill()) && journal_.append(records)) return true;
+  if (!spill_ || !records.ok() || !spill_->open()) return false;
+  spilling_ = true;
+  return spill_->append(records).has_value();
+}
+
+bool FactStore::rewrite(const std::function<void(FactState&)>& change) {
+  if (read_only_ || (spilling_ && !drain_spill())) return false;
+  const bool saved = !durable_ || journal_.rewrite([&](size_t index, JsonWriter& out) {
+    if (index == facts_.size()) return false;
+    FactState state = facts_[index].state;
+    change(state);
+    facts_[index].write_record(out, state);
+    return true;
   });
   if (saved) journal_lines_ = facts_.size();
   return saved;
 }
 
-bool FactStore::commit(const Buffer& record, const std::function<void()>& apply) {
-  if (read_only_) return false;
-  if (durable_ && options_.atomic_saves && !journal_.append(record)) return false;
+bool FactStore::compact() {
+  return rewrite([](FactState&) {});
+}
+
+bool FactStore::change_all(const std::function<void(FactState&)>& change) {
+  if (!rewrite(change)) return false;
+  std::lock_guard guard(lock_);
+  for (Fact& fact : facts_) change(fact.state);
+  return true;
+}
+
+bool FactStore::commit(const Buffer& records, size_t lines, const std::function<void()>& apply) {
+  const bool appends = durable_ && options_.atomic_saves;
+  if (read_only_ || (appends && !append(records))) return false;
   apply();
-  if (!durable_) return true;
-  if (!options_.atomic_saves) return rewrite();
-  if (++journal_lines_ > 2 * facts_.size() + kSpareLines) rewrite();
+  if (!appends) return compact();
+  journal_lines_ += lines;
+  if (journal_lines_ > 2 * facts_.size() + kSpareLines && !spilling_) compact();
   return true;
 }
 
@@ -83,14 +128,19 @@ bool FactStore::put(Fact fact) {
   if (!fact.ok()) return false;
   Buffer record;
   JsonWriter out(record);
-  fact.write_record(out);
-  return commit(record, [&] { remember(std::move(fact)); });
+  fact.write_record(out, fact.state);
+  return commit(record, 1, [&] { remember(std::move(fact)); });
 }
 
-bool FactStore::erase(int64_t id) {
-  Buffer record;
-  JsonWriter(record).object().integer("erase", id).end_object();
-  return commit(record, [&] { forget(id); });
+bool FactStore::erase(const std::vector<int64_t>& ids) {
+  Buffer records;
+  for (const int64_t id : ids) {
+    JsonWriter(records << (records.empty() ? "" : "\n")).object().integer("erase", id).end_object();
+  }
+  // From the back, which moves the least.
+  return ids.empty() || commit(records, ids.size(), [&] {
+           std::for_each(ids.rbegin(), ids.rend(), [this](int64_t id) { forget(id); });
+         });
 }
 
 size_t FactStore::size() const {
@@ -98,10 +148,17 @@ size_t FactStore::size() const {
   return facts_.size();
 }
 
-size_t FactStore::count_in(std::string_view space) const {
-  size_t count = 0;
-  for_each([&](const Fact& fact) { count += fact.space() == space; });
-  return count;
+size_t FactStore::count(const Filter& filter) const {
+  std::lock_guard guard(lock_);
+  return std::count_if(facts_.begin(), facts_.end(), filter);
+}
+
+std::vector<int64_t> FactStore::ids_where(const Filter& filter) const {
+  std::vector<int64_t> ids;
+  for_each([&](const Fact& fact) {
+    if (filter(fact)) ids.push_back(fact.id);
+  });
+  return ids;
 }
 
 std::optional<Fact> FactStore::find(int64_t id) const {
@@ -118,13 +175,13 @@ void FactStore::for_each(const std::function<void(const Fact&)>& visit) const {
   for (const Fact& fact : facts_) visit(fact);
 }
 
-std::vector<FactStore::Hit> FactStore::search(std::string_view space, VectorView query,
+std::vector<FactStore::Hit> FactStore::search(const Filter& filter, VectorView query,
                                               size_t limit) const {
   std::vector<Hit> best;
   best.reserve(limit + 1);
   const auto closer = [](const Hit& a, const Hit& b) { return a.similarity > b.similarity; };
   for_each([&](const Fact& fact) {
-    if (fact.space() != space) return;
+    if (!filter(fact)) return;
     const Hit hit{fact.id, cosine(query, fact.vector())};
     best.insert(std::upper_bound(best.begin(), best.end(), hit, closer), hit);
     if (best.size() > limit) best.pop_back();

@@ -11,6 +11,7 @@ namespace {
 constexpr const char* kTag = "journal";
 constexpr std::string_view kHeader = "{\"version\":1}\n";
 constexpr size_t kHeaderMax = 64;
+constexpr uint64_t kReserve = 96 * 1024;
 constexpr size_t kChunk = 16 * 1024;
 
 enum class Step { Continue, Stop, Fail };
@@ -23,6 +24,8 @@ Step visit_line(std::string_view line, size_t offset, const Journal::Visitor& vi
 }
 
 }  // namespace
+
+bool is_nearly_full(port::Volume& volume) { return volume.free_bytes() < kReserve; }
 
 void make_parent_folders(port::Volume& volume, const std::string& path, const Options& options) {
   if (!options.make_parent_dirs) return;
@@ -125,6 +128,11 @@ std::optional<size_t> Journal::append(const Buffer& record) {
   }
   clean_end_ = end + line.size();
   return offset;
+}
+
+bool Journal::remove() {
+  clean_end_.reset();
+  return volume_->remove(path_);
 }
 
 bool Journal::write_all(const std::string& path, const Source& source) {

@@ -37,6 +37,8 @@ class Journal {
   // Replaces every record. With atomic saves, a power cut leaves the old ones or the new ones.
   bool rewrite(const Source& source);
 
+  bool remove();
+
   size_t size() const { return volume_->size(path_).value_or(0); }
   const std::string& path() const { return path_; }
 
@@ -51,6 +53,9 @@ class Journal {
   // Where the next line goes, unless the file's end is in doubt.
   std::optional<size_t> clean_end_;
 };
+
+// Whether little more is left than a rewrite needs.
+bool is_nearly_full(port::Volume& volume);
 
 // Creates the folders above `path`, which neither littlefs nor FAT does by itself.
 void make_parent_folders(port::Volume& volume, const std::string& path, const Options& options);

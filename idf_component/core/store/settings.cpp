@@ -45,6 +45,11 @@ bool Settings::is_editable(std::string_view name) const {
   return declared_[name].exists() && !declared_[name]["internal"].exists();
 }
 
+std::string_view Settings::fit(std::string_view name, std::string_view value) const {
+  const Json rules = declared_[name];
+  return rules["cut"].exists() ? cap_utf8(value, rules["max"].integer().value_or(0)) : value;
+}
+
 std::string Settings::check(std::string_view name, std::string_view value) const {
   const std::string_view kind = declared_[name]["kind"].text();
   const int64_t max = declared_[name]["max"].integer().value_or(0);

@@ -21,6 +21,8 @@ class Settings {
 
   // Whether POST /api/orch may set it.
   bool is_editable(std::string_view name) const;
+  // `value` within its cap, for a setting that is cut rather than refused.
+  std::string_view fit(std::string_view name, std::string_view value) const;
   // What is wrong with `value`, or "".
   std::string check(std::string_view name, std::string_view value) const;
 

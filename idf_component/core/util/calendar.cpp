@@ -24,4 +24,15 @@ std::string format_time(int64_t seconds) {
   return {text, std::strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts)};
 }
 
+// By bisection, because newlib has no timegm. Dates in this form sort as text.
+std::optional<int64_t> parse_day(std::string_view text) {
+  const auto date_of = [](int64_t day) { return format_time(day * 86400).substr(0, 10); };
+  int64_t first = 0, last = kLatestTime / 86400;
+  while (first < last) {
+    const int64_t middle = (first + last) / 2;
+    date_of(middle) < text ? first = middle + 1 : last = middle;
+  }
+  return date_of(first) == text ? std::optional(first * 86400) : std::nullopt;
+}
+
 }  // namespace nimbus

@@ -9,6 +9,9 @@
 
 namespace nimbus {
 
+// The end of the year 9999.
+constexpr int64_t kLatestTime = 253402300799;
+
 class Calendar {
  public:
   // Seconds since 1970.
@@ -22,5 +25,7 @@ class Calendar {
 
 // "2026-03-02T09:00:00Z"
 std::string format_time(int64_t seconds);
+// The start of a day given as "2026-03-02", from 1970 on.
+std::optional<int64_t> parse_day(std::string_view text);
 
 }  // namespace nimbus

@@ -46,9 +46,7 @@ std::string_view trim(std::string_view text) {
 
 std::string lowercase(std::string_view text) {
   std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
+  for (char& letter : lower) letter = lowercase(letter);
   return lower;
 }
 
@@ -83,6 +81,14 @@ int hex_digit(char digit) {
   if (digit >= 'a' && digit <= 'f') return digit - 'a' + 10;
   if (digit >= 'A' && digit <= 'F') return digit - 'A' + 10;
   return -1;
+}
+
+std::string to_hex(const uint8_t* bytes, size_t length) {
+  std::string text;
+  for (const uint8_t* byte = bytes; byte != bytes + length; ++byte) {
+    text += {"0123456789abcdef"[*byte >> 4], "0123456789abcdef"[*byte & 15]};
+  }
+  return text;
 }
 
 void append_one_line(Buffer& out, std::string_view text) {

@@ -16,6 +16,9 @@ void repair_utf8(char* text, size_t length);
 // The longest prefix of at most `bytes` that ends on a character boundary.
 std::string_view cap_utf8(std::string_view text, size_t bytes);
 std::string_view trim(std::string_view text);
+inline char lowercase(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? letter + 'a' - 'A' : letter;
+}
 std::string lowercase(std::string_view text);
 bool starts_with(std::string_view text, std::string_view prefix);
 bool ends_with(std::string_view text, std::string_view suffix);
@@ -26,6 +29,7 @@ std::string_view take_until(std::string_view& text, char separator);
 std::optional<int64_t> parse_integer(std::string_view text);
 // -1 for anything but a hexadecimal digit.
 int hex_digit(char digit);
+std::string to_hex(const uint8_t* bytes, size_t length);
 // Appends `text` with its line breaks as spaces, so that it cannot pose as a heading.
 void append_one_line(Buffer& out, std::string_view text);
 

@@ -1,7 +1,7 @@
 #include "web/device_routes.hpp"
 
 #include "agent/turn.hpp"
-#include "store/running_memory.hpp"
+#include "store/notes.hpp"
 #include "util/config.hpp"
 #include "util/text.hpp"
 
@@ -19,7 +19,9 @@ void write_state(JsonWriter& out, const World& world) {
   out.key("mem").object().integer("intFree", heap.free).integer("intLargest", heap.largest_block);
   out.integer("pollStackMin", port::stack_headroom(kTurnTaskName));
   out.integer("asyncStackMin", port::stack_headroom(kServerTaskName)).end_object();
-  out.boolean("memSd", world.card != nullptr);
+  out.boolean("memSd", world.card != nullptr).boolean("sdLost", world.has_lost_card());
+  world.body.write_members(out.key("device").object());
+  out.end_object();
   out.boolean("sta", address != "0.0.0.0").text("staIp", address);
   out.integer("uptime", port::uptime_ms());
   out.key("clock").object().boolean("synced", now.has_value());
@@ -30,7 +32,8 @@ void write_orch(JsonWriter& out, const World& world, const Agent& agent) {
   const Settings& settings = world.settings;
   const Agent::Usage usage = agent.usage();
   out.boolean("running", true).text("orchHost", "openai").text("directive", world.directive());
-  out.text("mem", load_running_memory(kOwnerSpace, world.options));
+  out.text("mem", NoteFile::running_memory(kOwnerSpace, world.options).load().text);
+  out.boolean("directiveIsDefault", settings.get("sysPrompt").empty());
   out.boolean("hasTg", !settings.get("tgToken").empty()).text("tgAllow", settings.get("tgAllow"));
   out.boolean("mcpOn", settings.is_on("mcpOn"));
   out.key("providers").object().key("openai").object().boolean("hasKey", world.provider.has_key());
@@ -60,16 +63,23 @@ Response change_settings(World& world, const Request& request) {
     const auto [name, value] = change_of(parameter);
     if (!settings.is_editable(name)) continue;
     any = true;
-    const std::string problem = settings.check(name, value);
+    const std::string problem = settings.check(name, settings.fit(name, value));
     if (!problem.empty()) return Response::error(400, std::string(name) + " " + problem);
   }
   if (!any) return Response::error(400, "no known setting");
-  bool stored = !clears_memory || save_running_memory(kOwnerSpace, "", world.options);
+  bool stored = !clears_memory || NoteFile::running_memory(kOwnerSpace, world.options).save({});
+  std::vector<std::string_view> cut;
   for (const Json parameter : request.parameters().members()) {
     const auto [name, value] = change_of(parameter);
-    if (settings.is_editable(name)) stored &= settings.set(name, value);
+    if (!settings.is_editable(name)) continue;
+    stored &= settings.set(name, settings.fit(name, value));
+    if (settings.fit(name, value) != value) cut.push_back(name);
   }
-  return stored ? Response::ok() : Response::error(507, "not stored");
+  if (!stored) return Response::error(507, "not stored");
+  return json_response([&](JsonWriter& out) {
+    out.boolean("ok", true);
+    if (!cut.empty()) out.texts("cut", cut);
+  });
 }
 
 Response last_turn(const Agent& agent) {

@@ -68,7 +68,8 @@ void HttpServer::respond(Client& client, Response response) {
   client.output << "HTTP/1.1 " << int64_t{response.status} << " " << reason_of(response.status)
                 << "\r\nContent-Type: " << response.content_type
                 << "\r\nContent-Length: " << int64_t(response.body.size())
-                << "\r\nX-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n"
+                << "\r\nX-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\nCache-Control: "
+                   "no-store\r\nConnection: close\r\n\r\n"
                 << response.body;
   client.exchange.reset();
   client.phase = Client::Phase::Writing;

@@ -34,10 +34,10 @@ Response initialize(Json id, std::string_view offered) {
   });
 }
 
-Response list_tools(Json id, const Tools& tools) {
+Response list_tools(Json id, const Tools& tools, std::string_view space) {
   return envelope(id, "result", [&](JsonWriter& out) {
     out.key("tools").array();
-    for (const Json tool : tools.manifest()) {
+    for (const Json tool : tools.manifest(space)) {
       out.object();
       for (const char* name : {"name", "description", "inputSchema"})
         out.key(name).copy(tool[name]);
@@ -47,12 +47,16 @@ Response list_tools(Json id, const Tools& tools) {
   });
 }
 
-Response call_tool(Json id, Json parameters, const Tools& tools) {
+Response call_tool(Json id, Json parameters, Tools& tools, std::string_view space) {
   const ToolResult result =
-      tools.call(parameters["name"].text(), {parameters["arguments"], kOwnerSpace, "mcp"});
+      tools.call(parameters["name"].text(), {parameters["arguments"], space, "mcp"});
   return envelope(id, "result", [&](JsonWriter& out) {
     out.key("content").array().object().text("type", "text").text("text", result.text.view());
     out.end_object().end_array().boolean("isError", !result.ok());
+    const std::string_view text = result.text.view();
+    out.key("structuredContent").object().boolean("success", result.ok());
+    out.text("output", result.ok() ? text : "").text("error", result.ok() ? "" : text);
+    out.text("error_type", result.error_type).end_object();
   });
 }
 
@@ -60,6 +64,12 @@ Response call_tool(Json id, Json parameters, const Tools& tools) {
 bool has_foreign_origin(const HttpMessage& message) {
   const std::string_view origin = message.header("origin");
   return !origin.empty() && origin != "http://" + std::string(message.header("host"));
+}
+
+// The token's holder is the owner. A test build lets them act as a Telegram chat, to try the rails.
+std::string space_of(const HttpMessage& message, const Settings& settings) {
+  const std::string_view chat = kTestHooks ? message.header("x-nimbus-as-chat") : "";
+  return parse_integer(chat) ? space_of_chat(chat, settings) : std::string(kOwnerSpace);
 }
 
 std::optional<Response> handle(World& world, const HttpMessage& message, Caller caller) {
@@ -83,12 +93,12 @@ std::optional<Response> handle(World& world, const HttpMessage& message, Caller 
   if (method == "ping") return envelope(id, "result", [](JsonWriter&) {});
   if (method == "tools/list") {
     if (!parameters["cursor"].is_missing()) return rpc_error(id, -32602, "unknown cursor");
-    return list_tools(id, world.tools);
+    return list_tools(id, world.tools, space_of(message, world.settings));
   }
   if (method != "tools/call") return rpc_error(id, -32601, "unknown method");
   if (!world.tools.has(parameters["name"].text())) return rpc_error(id, -32602, "unknown tool");
   if (caller == Caller::ServerTask) return std::nullopt;
-  return call_tool(id, parameters, world.tools);
+  return call_tool(id, parameters, world.tools, space_of(message, world.settings));
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
 #include "web/memory_routes.hpp"
 
+#include "store/blobs.hpp"
 #include "store/scratchpad.hpp"
-#include "util/text.hpp"
+#include "web/tool_route.hpp"
 
 namespace nimbus {
 namespace {
@@ -10,14 +11,31 @@ void write_stats(JsonWriter& out, const World& world) {
   const FactStore& facts = world.memory.facts;
   out.integer("vectors", facts.size()).integer("maxVectors", world.memory.capacity());
   out.integer("scratchItems", Scratchpad::load().item_count());
-  out.integer("episodicMsgs", world.history.indexed_rows());
+  out.integer("episodicMsgs", world.history.indexed_messages());
   out.boolean("epiTruncated", world.history.is_truncated());
   out.boolean("embedAvailable", world.provider.has_key());
-  out.boolean("sdPresent", world.card != nullptr);
-  out.text("store", !facts.is_durable() ? "ram" : world.card ? "sd" : "flash");
-  out.key("embed").object().text("provider", "openai");
-  out.text("model", world.settings.get("embModel"));
-  out.integer("dims", parse_integer(world.settings.get("embDims")).value_or(0)).end_object();
+  out.boolean("embedLocked", world.memory.reembed_progress().total > 0);
+  out.integer("archived", world.memory.archive ? world.memory.archive->size() : 0);
+  const BlobTotals blobs = world.card ? count_blobs(*world.card) : BlobTotals();
+  out.integer("blobFiles", blobs.files).integer("blobBytes", blobs.bytes);
+  out.integer("dbBytes", facts.stored_bytes());
+  const bool is_lost = world.has_lost_card();
+  out.boolean("sdPresent", world.card && !is_lost).boolean("sdLost", is_lost);
+  out.boolean("flashFull", is_nearly_full(port::flash()));
+  out.text("store", !facts.is_durable()                  ? "ram"
+                    : world.card && !facts.is_spilling() ? "sd"
+                                                         : "flash");
+  const EmbeddingConfig embedding = EmbeddingConfig::load(world.settings);
+  out.key("embed").object().text("provider", "openai").text("model", embedding.model);
+  out.integer("dims", embedding.dimensions).end_object();
+}
+
+Response change_scratchpad(Tools& tools, const Request& request) {
+  const ToolResult result =
+      tools.call("memory.scratchpad", {request.typed().root(), kOwnerSpace, "web"});
+  if (!result.ok()) return refusal_of(result);
+  return json_response(
+      [](JsonWriter& out) { Scratchpad::load().write_members(out.boolean("ok", true)); });
 }
 
 Response show(const MemoryConfig& config) {
@@ -37,12 +55,19 @@ Response change_config(Settings& settings, const Request& request) {
 
 }  // namespace
 
-void add_memory_routes(Router& router, World& world) {
+void add_memory_routes(Router& router, World& world, const Agent& agent) {
   router.read("GET", "/api/mem/stats", [&](const Request&) {
     return json_response([&](JsonWriter& out) { write_stats(out, world); });
   });
   router.read("GET", "/api/mem/scratchpad", [](const Request&) {
     return json_response([](JsonWriter& out) { Scratchpad::load().write_members(out); });
+  });
+  router.write("POST", "/api/mem/scratchpad",
+               [&](const Request& request) { return change_scratchpad(world.tools, request); });
+  router.read("GET", "/api/mem/working", [&](const Request&) {
+    return json_response([&](JsonWriter& out) {
+      agent.view_last_prompt([&](const Prompt& prompt) { prompt.write_members(out); });
+    });
   });
   router.read("GET", "/api/mem/config",
               [&](const Request&) { return show(MemoryConfig::load(world.settings)); });

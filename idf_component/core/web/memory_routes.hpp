@@ -1,11 +1,11 @@
-// /api/mem/*
+// /api/mem/stats, /working, /scratchpad and /config
 #pragma once
 
-#include "agent/world.hpp"
+#include "agent/agent.hpp"
 #include "web/router.hpp"
 
 namespace nimbus {
 
-void add_memory_routes(Router& router, World& world);
+void add_memory_routes(Router& router, World& world, const Agent& agent);
 
 }  // namespace nimbus

@@ -81,6 +81,17 @@ Request::Request(const HttpMessage& message) : message(message) {
   out_of_memory_ = !parameters().exists();
 }
 
+std::optional<int64_t> Request::integer(std::string_view name) const {
+  return parse_integer(text(name));
+}
+
+JsonDocument Request::typed() const {
+  if (JsonDocument body(message.body.view()); body.root().is_object()) return body;
+  Buffer json;
+  JsonWriter(json).copy(parameters());
+  return JsonDocument(json.view());
+}
+
 JsonDocument Request::numbers() const {
   Buffer json;
   JsonWriter out(json);

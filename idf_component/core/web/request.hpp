@@ -26,8 +26,11 @@ class Request {
   // true and false are "1" and "0". Absent when a JSON body is malformed or memory ran out.
   Json parameters() const { return parameters_.root(); }
   std::string_view text(std::string_view name) const { return parameters_[name].text(); }
+  std::optional<int64_t> integer(std::string_view name) const;
   // Those parameters that spell a number, as numbers.
   JsonDocument numbers() const;
+  // A JSON body as it is, or else the parameters, which are all strings.
+  JsonDocument typed() const;
   bool out_of_memory() const { return out_of_memory_; }
 
   const HttpMessage& message;

@@ -1,5 +1,6 @@
 #include "web/router.hpp"
 
+#include "util/assets.hpp"
 #include "util/text.hpp"
 
 namespace nimbus {
@@ -16,15 +17,20 @@ bool is_same_secret(std::string_view given, std::string_view secret) {
 }  // namespace
 
 void Router::read(std::string_view method, std::string_view path, Handler handler) {
-  routes_.push_back({method, path, false, std::move(handler), nullptr});
+  add(method, path, std::move(handler), [](const Request&) { return false; });
 }
 
 void Router::write(std::string_view method, std::string_view path, Handler handler) {
-  routes_.push_back({method, path, true, std::move(handler), nullptr});
+  add(method, path, std::move(handler), [](const Request&) { return true; });
+}
+
+void Router::add(std::string_view method, std::string_view path, Handler handler,
+                 Test needs_turn_task) {
+  routes_.push_back({method, path, needs_turn_task, std::move(handler), nullptr});
 }
 
 void Router::raw(std::string_view method, std::string_view path, HttpServer::Handler handler) {
-  routes_.push_back({method, path, false, nullptr, std::move(handler)});
+  routes_.push_back({method, path, nullptr, nullptr, std::move(handler)});
 }
 
 bool Router::is_authorised(const HttpMessage& message) const {
@@ -36,6 +42,11 @@ bool Router::is_authorised(const HttpMessage& message) const {
 }
 
 std::optional<Response> Router::handle(const HttpMessage& message, Caller caller) const {
+  // The page holds no data, and a browser must get it in order to ask for the token.
+  if (path_of(message) == "/" && message.method == "GET") {
+    return Response{is_authorised(message) ? 200 : 401, Buffer(asset("dashboard.html")),
+                    "text/html; charset=utf-8"};
+  }
   if (!is_authorised(message)) return Response::error(401, "wrong or missing token");
   bool path_exists = false;
   for (const Route& route : routes_) {
@@ -43,11 +54,11 @@ std::optional<Response> Router::handle(const HttpMessage& message, Caller caller
     path_exists = true;
     if (route.method != message.method) continue;
     if (route.raw_handler) return route.raw_handler(message, caller);
-    if (route.writes && caller == Caller::ServerTask) return std::nullopt;
     const Request request(message);
     if (request.out_of_memory()) return Response::error(503, "out of memory");
     if (!request.parameters().exists())
       return Response::error(400, "the body is not a JSON object");
+    if (caller == Caller::ServerTask && route.needs_turn_task(request)) return std::nullopt;
     return route.handler(request);
   }
   return path_exists ? Response::error(405, "wrong method") : Response::error(404, "no such route");

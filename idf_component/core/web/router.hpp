@@ -14,6 +14,7 @@ namespace nimbus {
 class Router {
  public:
   using Handler = std::function<Response(const Request&)>;
+  using Test = bool (*)(const Request&);
 
   explicit Router(const Settings& settings) : settings_(settings) {}
 
@@ -21,6 +22,8 @@ class Router {
   void read(std::string_view method, std::string_view path, Handler handler);
   // Answered by the turn task, after the change is stored.
   void write(std::string_view method, std::string_view path, Handler handler);
+  // For a route where that depends on the request.
+  void add(std::string_view method, std::string_view path, Handler handler, Test needs_turn_task);
   // For a route that reads its own body and chooses its own task.
   void raw(std::string_view method, std::string_view path, HttpServer::Handler handler);
 
@@ -30,7 +33,7 @@ class Router {
   struct Route {
     std::string_view method;
     std::string_view path;
-    bool writes;
+    Test needs_turn_task;
     Handler handler;
     HttpServer::Handler raw_handler;
   };

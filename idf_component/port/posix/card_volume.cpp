@@ -39,11 +39,15 @@ class CardVolume final : public port::Volume {
     const Operation operation(*this);
     const int file = open((root_ + path).c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (file < 0) return false;
-    while (!data.empty()) {
-      const std::string_view piece = data.substr(0, kSector - lseek(file, 0, SEEK_END) % kSector);
+    int64_t room = count_free();
+    while (!data.empty() && room > 0) {
+      const size_t to_boundary = kSector - lseek(file, 0, SEEK_END) % kSector;
+      const std::string_view piece = data.substr(0, std::min<int64_t>(to_boundary, room));
       spend_us(write_ns_ * kSector / 1000);
       if (write(file, piece.data(), piece.size()) != ssize_t(piece.size())) break;
       data.remove_prefix(piece.size());
+      room -= piece.size();
+      in_folders_ += piece.size();
     }
     close(file);
     return data.empty();
@@ -58,6 +62,7 @@ class CardVolume final : public port::Volume {
 
   bool remove(const std::string& path) override {
     const Operation operation(*this);
+    if (const auto bytes = fs::file_size(root_ + path, error_); !error_) in_folders_ -= bytes;
     return fs::remove(root_ + path, error_);
   }
 
@@ -82,14 +87,24 @@ class CardVolume final : public port::Volume {
 
   uint64_t free_bytes() override {
     const Operation operation(*this);
-    int64_t left = number_setting("NIMBUS_CARD_BYTES");
-    for (const auto& entry : fs::recursive_directory_iterator(root_, error_)) {
-      if (entry.is_regular_file(error_)) left -= entry.file_size(error_);
-    }
-    return error_ ? 0 : std::max<int64_t>(left, 0);
+    return count_free();
   }
 
  private:
+  template <typename Walker>
+  int64_t bytes_below() {
+    int64_t bytes = 0;
+    for (const auto& entry : Walker(root_, error_)) {
+      if (entry.is_regular_file(error_)) bytes += entry.file_size(error_);
+    }
+    return bytes;
+  }
+
+  // The firmware's own files are tallied. Those at the top are someone else's, and may come and go.
+  int64_t count_free() {
+    return std::max<int64_t>(capacity_ - in_folders_ - bytes_below<fs::directory_iterator>(), 0);
+  }
+
   struct Operation {
     explicit Operation(CardVolume& volume) : guard(volume.lock_) { spend_us(volume.access_us_); }
 
@@ -103,6 +118,9 @@ class CardVolume final : public port::Volume {
   const int64_t write_ns_ = number_setting("NIMBUS_CARD_WRITE_NS_PER_BYTE");
   port::Mutex lock_;
   std::error_code error_;
+  const int64_t capacity_ = number_setting("NIMBUS_CARD_BYTES");
+  int64_t in_folders_ =
+      bytes_below<fs::recursive_directory_iterator>() - bytes_below<fs::directory_iterator>();
 };
 
 }  // namespace

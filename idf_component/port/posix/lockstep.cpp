@@ -80,9 +80,7 @@ bool Lockstep::has_news() const {
 void Lockstep::report(const char* state) {
   std::string line = state;
   line += " " + std::to_string(now_us_) + " " + std::to_string(http_port_) + " ";
-  for (const uint8_t byte : uart_output_) {
-    line += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
-  }
+  line += to_hex(reinterpret_cast<const uint8_t*>(uart_output_.data()), uart_output_.size());
   line += uart_output_.empty() ? "-" : "";
   line += closed_records_;
   for (auto& [id, connection] : connections_) {

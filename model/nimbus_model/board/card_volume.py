@@ -21,6 +21,8 @@ class CardVolume:
     def __init__(self, root: Path, kernel: Kernel, profile: Profile) -> None:
         self._root, self._kernel, self._profile = str(root), kernel, profile
         self._lock = Mutex(kernel)
+        nested = (path for path in root.glob("*/**/*") if path.is_file())
+        self._in_folders = sum(path.stat().st_size for path in nested)
 
     def size(self, path: str) -> int | None:
         info = self._operate(lambda: os.stat(self._root + path), None)
@@ -39,11 +41,13 @@ class CardVolume:
     def append(self, path: str, data: bytes) -> bool:
         def write_sectors() -> bool:
             with open(self._root + path, "ab", buffering=0) as file:
-                done = 0
-                while done < len(data):
+                done, fits = 0, data[: self._count_free()]
+                while done < len(fits):
                     self._kernel.spend_us(self._profile.card_write_ns_per_byte * _SECTOR // 1000)
-                    done += file.write(data[done : done + _SECTOR - file.tell() % _SECTOR])
-            return True
+                    written = file.write(fits[done : done + _SECTOR - file.tell() % _SECTOR])
+                    done += written
+                    self._in_folders += written
+            return done == len(data)
 
         return self._operate(write_sectors, False)
 
@@ -57,20 +61,27 @@ class CardVolume:
         return self._operate(rename_if_free, False)
 
     def remove(self, path: str) -> bool:
-        return self._succeeds(lambda: os.remove(self._root + path))
+        def remove_file() -> None:
+            size = os.path.getsize(self._root + path)
+            os.remove(self._root + path)
+            self._in_folders -= size
+
+        return self._succeeds(remove_file)
 
     def make_folder(self, path: str) -> bool:
         return self._succeeds(lambda: Path(self._root + path).mkdir(exist_ok=True))
 
-    def names(self, folder: str) -> list[str]:
-        return self._operate(lambda: os.listdir(self._root + folder), [])
+    def names(self, folder: str) -> list[str] | None:
+        return self._operate(lambda: os.listdir(self._root + folder), None)
 
     def free_bytes(self) -> int:
-        def count() -> int:
-            files = (path for path in Path(self._root).rglob("*") if path.is_file())
-            return max(self._profile.card_bytes - sum(path.stat().st_size for path in files), 0)
+        return self._operate(self._count_free, 0)
 
-        return self._operate(count, 0)
+    def _count_free(self) -> int:
+        """The firmware's files are tallied. Those at the top are others', and come and go."""
+        with os.scandir(self._root) as entries:
+            at_top = sum(entry.stat().st_size for entry in entries if entry.is_file())
+        return max(self._profile.card_bytes - self._in_folders - at_top, 0)
 
     def _succeeds(self, operation: Callable[[], object]) -> bool:
         return self._operate(lambda: operation() is None, False)

@@ -105,7 +105,7 @@ class LittlefsVolume:
 
         return self._operate(make) == 0
 
-    def names(self, folder: str) -> list[str]:
+    def names(self, folder: str) -> list[str] | None:
         def read_names() -> list[str]:
             handle = lfs.dir_open(self._fs, folder)
             try:
@@ -114,7 +114,7 @@ class LittlefsVolume:
             finally:
                 lfs.dir_close(self._fs, handle)
 
-        return self._operate(read_names) or []
+        return self._operate(read_names)
 
     def free_bytes(self) -> int:
         used = self._operate(lambda: lfs.fs_size(self._fs))

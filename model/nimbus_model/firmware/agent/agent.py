@@ -4,14 +4,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from nimbus_model.board.kernel import Mutex
+from nimbus_model.firmware.agent.conversation import Conversation, summarise_if_needed
 from nimbus_model.firmware.agent.effects import apply_turn
-from nimbus_model.firmware.agent.memory import OWNER_SPACE
-from nimbus_model.firmware.agent.prompt import PromptInputs, compose_prompt
+from nimbus_model.firmware.agent.memory import OWNER_SPACE, bullets
+from nimbus_model.firmware.agent.openai import EMBED_TIMEOUT_MS
+from nimbus_model.firmware.agent.prompt import Prompt, PromptInputs, compose_prompt
 from nimbus_model.firmware.agent.turn import Turn
 from nimbus_model.firmware.agent.world import World
-from nimbus_model.firmware.store.history import Entry
+from nimbus_model.firmware.net.stream import Deadline
+from nimbus_model.firmware.store.history_log import Entry
 from nimbus_model.firmware.store.memory_config import MemoryConfig
-from nimbus_model.firmware.store.running_memory import load_running_memory
+from nimbus_model.firmware.store.notes import NoteFile
 from nimbus_model.firmware.store.scratchpad import Scratchpad
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import notice
@@ -20,7 +23,6 @@ from nimbus_model.firmware.util.log import print_reply
 from nimbus_model.firmware.util.text import trim
 
 _TAG = "agent"
-_RECENT_MESSAGES = 12
 
 
 class Message(NamedTuple):
@@ -46,7 +48,8 @@ class Agent:
     def __init__(self, world: World) -> None:
         self._world, self._board = world, world.board
         self._feedback: dict[str, str] = {}
-        self._last_prompt = self._last_input = ""
+        self._last_prompt: Prompt | None = None
+        self._last_input = self.untidy_chat = ""
         self._last_output = b""
         self.writer = Mutex(world.board.kernel)
         self.usage = Usage()
@@ -64,17 +67,22 @@ class Agent:
         heap = f"heap={self._board.internal.free} minheap={self._board.internal.lowest_free}"
         self._board.log("I", _TAG, f"turn end {label} outcome={outcome} {heap}")
 
-    def last_prompt(self) -> str:
+    def tidy_up(self) -> None:
+        chat, self.untidy_chat = self.untidy_chat, ""
+        if chat:
+            summarise_if_needed(self._world, chat)
+
+    def last_prompt(self) -> Prompt:
         if self._last_prompt:
             return self._last_prompt
         message = Message("serial", "serial", OWNER_SPACE, "")
         return self._compose(message, Scratchpad.load(self._board), [])
 
     def last_turn(self) -> json.Object | None:
-        if not self.usage.turns:
+        if not self._last_prompt:
             return None
         return {
-            "prompt": self._last_prompt,
+            "prompt": self._last_prompt.text,
             "input": self._last_input,
             "output": self._last_output.decode(),
             **Turn(self._last_output).to_json(),
@@ -96,9 +104,9 @@ class Agent:
         pad = Scratchpad.load(self._board) if message.space == OWNER_SPACE else Scratchpad()
         return self._consult(message, self._compose(message, pad, self._recall(message, pad)))
 
-    def _consult(self, message: Message, prompt: str) -> tuple[str, str]:
+    def _consult(self, message: Message, prompt: Prompt) -> tuple[str, str]:
         turn_input = self._compose_input(message)
-        answer = self._world.provider.ask_for_turn(prompt, turn_input)
+        answer = self._world.provider.ask_for_turn(prompt.text, turn_input)
         self._last_prompt, self._last_input, self._last_output = prompt, turn_input, answer.content
         self.usage = Usage(self.usage.turns + 1, answer.input_tokens, answer.output_tokens)
         if answer.problem:
@@ -115,6 +123,7 @@ class Agent:
         warning = "" if effects.all_stored else notice("not_stored")
         if text := _joined("\n\n", turn.reply, turn.ask, warning):
             self._capture(message, "assistant", text)
+        self.untidy_chat = message.chat
         return "ok", text
 
     def _recall(self, message: Message, pad: Scratchpad) -> list[str]:
@@ -124,27 +133,32 @@ class Agent:
             return []
         query = _joined(" ", pad.active, message.text, *pad.goals())
         limit = MemoryConfig.load(world.settings).retrieval_count
-        found = world.memory.search(message.space, query, limit)
+        found = world.memory.search(
+            world.memory.facts,
+            message.space,
+            query,
+            limit,
+            Deadline(self._board.kernel, EMBED_TIMEOUT_MS),
+        )
         if found.problem:
             self._board.log("W", _TAG, f"recall skipped: {found.problem}")
-        return world.memory.bullets(found.hits)
+        return bullets(world.memory.facts, found.hits)
 
-    def _compose(self, message: Message, pad: Scratchpad, memories: list[str]) -> str:
+    def _compose(self, message: Message, pad: Scratchpad, memories: list[str]) -> Prompt:
         world = self._world
-        running_memory = load_running_memory(self._board, message.space, world.options)
-        rows = world.history.recent(message.chat, _RECENT_MESSAGES + 1)
-        last = rows[-1] if rows else None
-        if json.text(last, "role") == "user" and message.text.startswith(json.text(last, "text")):
-            rows.pop()
+        notes = NoteFile.running_memory(self._board, message.space, world.options).load()
+        has_card = self._board.card is not None and not world.has_lost_card()
+        conversation = Conversation.load(world, message.chat, message.text)
         inputs = PromptInputs(
             directive=world.directive(),
-            running_memory=running_memory,
-            has_card=self._board.card is not None,
+            running_memory=notes.text,
+            has_card=has_card,
             has_telegram=bool(world.settings.get("tgToken")),
-            tools=world.tools.manifest(),
+            tools=world.tools.manifest(message.space),
             scratchpad=pad if message.space == OWNER_SPACE else None,
             memories=memories,
-            conversation=rows[-_RECENT_MESSAGES:],
+            summary=conversation.summary.text,
+            conversation=conversation.lines(),
             budget=MemoryConfig.load(world.settings).prompt_budget,
         )
         return compose_prompt(inputs)
@@ -159,4 +173,4 @@ class Agent:
 
     def _capture(self, message: Message, role: str, text: str) -> None:
         now = self._world.calendar.now() or 0
-        self._world.history.append(Entry(message.chat, role, text, message.ref, now))
+        self._world.history.append(Entry(message.chat, role, "message", text, now, message.ref))

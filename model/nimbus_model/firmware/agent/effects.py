@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
-from nimbus_model.firmware.agent.tools import ToolCall, ToolResult
+from nimbus_model.firmware.agent.tools import ToolResult
 from nimbus_model.firmware.agent.turn import Turn
 from nimbus_model.firmware.agent.world import World
-from nimbus_model.firmware.store.running_memory import save_running_memory
+from nimbus_model.firmware.store.notes import Note, NoteFile
 from nimbus_model.firmware.store.scratchpad import TIER_NAMES, Scratchpad
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import notice
@@ -40,19 +40,23 @@ def _change_scratchpad(world: World, change: json.Object) -> bool:
 def apply_turn(world: World, turn: Turn, space: str) -> Effects:
     effects = Effects()
     if turn.memory:
-        effects.all_stored &= save_running_memory(world.board, space, turn.memory, world.options)
+        effects.all_stored &= NoteFile.running_memory(world.board, space, world.options).save(
+            Note(turn.memory)
+        )
     if turn.scratchpad and space == OWNER_SPACE:
         effects.all_stored &= _change_scratchpad(world, turn.scratchpad)
-    if turn.device:
-        effects.feedback += f"device: {notice('no_device_actions')}\n"
+    for action, request in turn.device:
+        result = world.tools.call("device.control", {"action": request}, space, "turn")
+        if result.error_type:
+            effects.report("device", action["type"], result)
     for item in turn.mem_write:
-        result = world.tools.call("memory.write", ToolCall(item, space, "turn"))
+        result = world.tools.call("memory.write", item, space, "turn")
         if result.error_type:
             world.board.log("E", "agent", f"mem_write failed: {result.text}")
             effects.all_stored = False
             effects.report("mem_write", item["content"], result)
     for query in turn.mem_query:
-        result = world.tools.call("memory.search", ToolCall({"query": query}, space, "turn"))
+        result = world.tools.call("memory.search", {"query": query}, space, "turn")
         effects.report("mem_query", query, result)
     for op in (op["op"] for op in turn.spawn + turn.session_ops if op["op"] != "list"):
         why = notice("no_conversation" if op in ("tell", "poll") else "no_sub_agents")

@@ -6,19 +6,32 @@ from typing import NamedTuple
 
 from nimbus_model.board.board import Board
 from nimbus_model.firmware.agent.openai import OpenAi
-from nimbus_model.firmware.store.fact import CONTENT_MAX, Fact, FactState
-from nimbus_model.firmware.store.fact_store import FactStore, Hit
+from nimbus_model.firmware.net.stream import Deadline
+from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
+from nimbus_model.firmware.store.fact import CONTENT_MAX, Fact, FactState, fact_name
+from nimbus_model.firmware.store.fact_store import FactStore, Filter, Hit
+from nimbus_model.firmware.store.journal import Journal
 from nimbus_model.firmware.store.memory_config import MemoryConfig
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.store.settings import Settings
 from nimbus_model.firmware.util.calendar import Calendar
-from nimbus_model.firmware.util.text import cap_utf8, one_line
+from nimbus_model.firmware.util.text import cap_utf8, one_line, parse_integer
 
 OWNER_SPACE = "owner"
+EVERY_SPACE = ""
+CANNOT_STORE = "it could not be stored"
 
 _DUPLICATE_DISTANCE = 0.05
 _FLASH_CAPACITY = 400
-_CANNOT_STORE = "it could not be stored"
+_RESTORED_IMPORTANCE = 0.5
+
+
+class Draft(NamedTuple):
+    space: str
+    source: str
+    content: str
+    state: FactState
+    replaces: int | None = None
 
 
 class Written(NamedTuple):
@@ -32,6 +45,27 @@ class Found(NamedTuple):
     hits: list[Hit]
 
 
+def space_of_chat(chat: str, settings: Settings) -> str:
+    return OWNER_SPACE if chat == settings.owner_chat() else f"chat{chat}"
+
+
+def _is_twin(hits: list[Hit]) -> bool:
+    return bool(hits) and 1 - hits[0].similarity < _DUPLICATE_DISTANCE
+
+
+def _rank(fact: Fact) -> tuple[bool, float, int]:
+    return fact.state.is_protected, fact.state.importance, -fact.id
+
+
+def bullets(store: FactStore, hits: list[Hit], with_ids: bool = False) -> list[str]:
+    return [
+        f"- [{math.floor(fact.state.importance * 100 + 0.5)}%] {one_line(fact.content)}"
+        + (f" ({fact_name(fact.id)})" if with_ids else "")
+        for hit in hits
+        if (fact := store.find(hit.id))
+    ]
+
+
 class Memory:
     def __init__(
         self,
@@ -41,52 +75,105 @@ class Memory:
         calendar: Calendar,
         provider: OpenAi,
     ) -> None:
-        self._on_card = board.card is not None
-        self._settings, self._calendar, self._provider = settings, calendar, provider
-        path = "/mem/vectors.jsonl" if self._on_card else "/data/vectors.jsonl"
-        self.facts = FactStore(board, board.card or board.flash, path, options)
+        self._kernel, self._settings, self._calendar, self._provider = (
+            board.kernel,
+            settings,
+            calendar,
+            provider,
+        )
+        on_flash = Journal(board, board.flash, "/data/vectors.jsonl", options)
+        self.facts = FactStore(board, on_flash, None, options)
+        self.archive: FactStore | None = None
+        if board.card:
+            live, archive = (
+                Journal(board, board.card, f"/mem/{name}.jsonl", options)
+                for name in ("vectors", "archive")
+            )
+            self.facts = FactStore(board, live, on_flash, options)
+            self.archive = FactStore(board, archive, None, options)
+        self.stores = [store for store in (self.facts, self.archive) if store]
 
     @property
     def capacity(self) -> int:
         configured = MemoryConfig.load(self._settings).max_vectors
-        return configured if self._on_card else min(configured, _FLASH_CAPACITY)
+        return configured if self.archive else min(configured, _FLASH_CAPACITY)
 
-    def write(self, space: str, source: str, content: str, state: FactState) -> Written:
-        content = cap_utf8(content, CONTENT_MAX)
-        vector = self._provider.embed(content)
+    def load(self) -> None:
+        for store in self.stores:
+            store.load()
+
+    def searchable(self, space: str) -> Filter:
+        label = EmbeddingConfig.load(self._settings).label
+        return lambda fact: space in (EVERY_SPACE, fact.space) and fact.embedding == label
+
+    def reembed_progress(self) -> tuple[int, int]:
+        """How many facts have a current vector, and how many there are."""
+        is_current = self.searchable(EVERY_SPACE)
+        facts = [fact for store in self.stores for fact in store]
+        return sum(map(is_current, facts)), len(facts)
+
+    def write(self, draft: Draft, deadline: Deadline) -> Written:
+        content, config = cap_utf8(draft.content, CONTENT_MAX), EmbeddingConfig.load(self._settings)
+        vector = self._provider.embed(config, content, deadline)
         if vector.problem:
             return Written(f"embedding failed: {vector.problem}")
-        nearest = self.facts.search(space, vector.content, 1)
-        if nearest and 1 - nearest[0].similarity < _DUPLICATE_DISTANCE:
-            return self._reinforce(nearest[0].id, state)
-        is_full = len(self.facts) >= self.capacity
-        displaced = self._weakest_for(space) if is_full else None
-        if is_full and not displaced:
-            return Written("memory is full")
-        state = replace(state, created=self._calendar.now() or 0)
-        fact = Fact(self.facts.next_id, space, source, content, vector.content, state)
-        if not self.facts.put(fact):
-            return Written(_CANNOT_STORE)
-        if displaced:
-            self.facts.erase(displaced.id)
-        return Written("", fact.id)
+        nearest = self.facts.search(self.searchable(draft.space), vector.content, 1)
+        if draft.replaces is None and _is_twin(nearest):
+            return self._reinforce(nearest[0].id, draft.state)
+        fact_id = self._take_id() if draft.replaces is None else draft.replaces
+        fact = Fact(
+            fact_id, draft.space, draft.source, config.label, content, vector.content, draft.state
+        )
+        return Written(self._admit(fact), fact_id)
 
-    def search(self, space: str, query: str, limit: int) -> Found:
-        if not self.facts.has_any_in(space):
+    def search(
+        self, store: FactStore, space: str, query: str, limit: int, deadline: Deadline
+    ) -> Found:
+        wanted = self.searchable(space)
+        if not any(map(wanted, store)):
             return Found("", [])
-        vector = self._provider.embed(query)
+        vector = self._provider.embed(EmbeddingConfig.load(self._settings), query, deadline)
         if vector.problem:
             return Found(f"embedding failed: {vector.problem}", [])
         threshold = MemoryConfig.load(self._settings).relevance_threshold
-        hits = self.facts.search(space, vector.content, limit)
+        hits = store.search(wanted, vector.content, limit)
         return Found("", [hit for hit in hits if hit.similarity >= threshold])
 
-    def bullets(self, hits: list[Hit]) -> list[str]:
-        return [
-            f"- [{math.floor(fact.state.importance * 100 + 0.5)}%] {one_line(fact.content)}"
-            for hit in hits
-            if (fact := self.facts.find(hit.id))
-        ]
+    def set_permanent(self, fact: Fact, permanent: bool) -> bool:
+        is_unpinned = fact.state.permanent and not permanent
+        created = (self._calendar.now() or 0) if is_unpinned else fact.state.created
+        return self.facts.put(fact.with_state(permanent=permanent, created=created))
+
+    def restore(self, fact: Fact) -> str:
+        assert self.archive
+        problem = self._admit(
+            fact.with_state(importance=max(fact.state.importance, _RESTORED_IMPORTANCE))
+        )
+        if not problem:
+            self.archive.erase([fact.id])
+        return problem
+
+    def remove_duplicates(self) -> int | None:
+        removed = 0
+        for fact in list(filter(self.searchable(EVERY_SPACE), self.facts)):
+            self._kernel.sleep_ms(1)
+            if _is_twin(self._best_rival(fact)):
+                if not self.facts.erase([fact.id]):
+                    return None
+                removed += 1
+        return removed
+
+    def _best_rival(self, fact: Fact) -> list[Hit]:
+        comparable, rank = self.searchable(fact.space), _rank(fact)
+        return self.facts.search(
+            lambda other: _rank(other) > rank and comparable(other), fact.vector, 1
+        )
+
+    def _take_id(self) -> int:
+        counted = parse_integer(self._settings.get("nextFact")) or 0
+        fact_id = max(counted, *(store.next_id for store in self.stores))
+        self._settings.set("nextFact", str(fact_id + 1))
+        return fact_id
 
     def _reinforce(self, fact_id: int, repeated: FactState) -> Written:
         known = self.facts.find(fact_id)
@@ -95,12 +182,24 @@ class Memory:
             known.state,
             importance=max(known.state.importance, repeated.importance),
             permanent=known.state.permanent or repeated.permanent,
+            creator=known.state.creator or repeated.creator,
         )
         if state != known.state and not self.facts.put(replace(known, state=state)):
-            return Written(_CANNOT_STORE)
+            return Written(CANNOT_STORE)
         return Written("", fact_id, was_known=True)
+
+    def _admit(self, fact: Fact) -> str:
+        is_full = self.facts.size >= self.capacity and not self.facts.find(fact.id)
+        displaced = self._weakest_for(fact.space) if is_full else None
+        if is_full and not displaced:
+            return "memory is full"
+        if not self.facts.put(fact.with_state(created=self._calendar.now() or 0)):
+            return CANNOT_STORE
+        if displaced:
+            self.facts.erase([displaced.id])
+        return ""
 
     def _weakest_for(self, space: str) -> Fact | None:
         reachable = (fact for fact in self.facts if space in (OWNER_SPACE, fact.space))
-        mortal = (fact for fact in reachable if not (fact.state.permanent or fact.state.creator))
+        mortal = (fact for fact in reachable if not fact.state.is_protected)
         return min(mortal, key=lambda fact: fact.state.importance, default=None)

@@ -6,14 +6,15 @@ from nimbus_model.board.board import Board
 from nimbus_model.firmware.net.http_client import Failure, HttpResult, TlsArbiter
 from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.net.tls import Tls
+from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
 from nimbus_model.firmware.store.fact import quantise
 from nimbus_model.firmware.store.settings import Settings
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import json_asset
-from nimbus_model.firmware.util.text import cap_utf8, parse_integer
+from nimbus_model.firmware.util.text import cap_utf8
 
 _TURN_TIMEOUT_MS = 120_000
-_EMBED_TIMEOUT_MS = 20_000
+EMBED_TIMEOUT_MS = 20_000
 _RETRY_PAUSE_MS = 1000
 _EMBED_INPUT_MAX = 8000
 
@@ -32,7 +33,7 @@ def _is_worth_retrying(result: HttpResult) -> bool:
     return result.status == 429 or result.status >= 500
 
 
-def _read_turn(response: json.Json) -> ProviderAnswer:
+def _read_text(response: json.Json) -> ProviderAnswer:
     if json.text(response, "status") != "completed":
         return ProviderAnswer("incomplete answer")
     messages = (
@@ -61,14 +62,22 @@ class OpenAi:
         return bool(self._settings.get("oaiKey"))
 
     def ask_for_turn(self, instructions: str, turn_input: str) -> ProviderAnswer:
-        turn_format = {"type": "json_schema", "name": "orch_turn", "strict": True}
-        request = {
+        return self.ask(instructions, turn_input, json_asset("turn_schema.json"))
+
+    def ask(self, instructions: str, text: str, schema: json.Object | None) -> ProviderAnswer:
+        request: json.Object = {
             "model": self._settings.get("oaiModel"),
             "instructions": instructions,
-            "input": turn_input,
-            "store": False,
-            "text": {"format": {**turn_format, "schema": json_asset("turn_schema.json")}},
         }
+        request |= {"input": text, "store": False}
+        if schema:
+            turn_format = {
+                "type": "json_schema",
+                "name": "orch_turn",
+                "strict": True,
+                "schema": schema,
+            }
+            request["text"] = {"format": turn_format}
         deadline = Deadline(self._board.kernel, _TURN_TIMEOUT_MS)
         result = self._post("/v1/responses", request, deadline)
         if _is_worth_retrying(result) and deadline.left_ms > _RETRY_PAUSE_MS:
@@ -77,19 +86,18 @@ class OpenAi:
             result = self._post("/v1/responses", request, deadline)
         if not result.succeeded:
             return ProviderAnswer(result.describe())
-        return _read_turn(json.parse(result.body))
+        return _read_text(json.parse(result.body))
 
-    def embed(self, text: str) -> ProviderAnswer:
+    def embed(self, config: EmbeddingConfig, text: str, deadline: Deadline) -> ProviderAnswer:
         if not self.has_key:
             return ProviderAnswer("no API key")
-        dimensions = parse_integer(self._settings.get("embDims")) or 0
+        dimensions = config.dimensions
         request = {
-            "model": self._settings.get("embModel"),
+            "model": config.model,
             "input": cap_utf8(text, _EMBED_INPUT_MAX),
             "dimensions": dimensions,
             "encoding_format": "float",
         }
-        deadline = Deadline(self._board.kernel, _EMBED_TIMEOUT_MS)
         result = self._post("/v1/embeddings", request, deadline)
         if not result.succeeded:
             return ProviderAnswer(result.describe())

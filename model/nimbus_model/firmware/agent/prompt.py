@@ -1,16 +1,16 @@
 """Assembles the system prompt within a budget of bytes."""
 
-import sys
 from dataclasses import dataclass
 
+from nimbus_model.firmware.agent import conversation
 from nimbus_model.firmware.store.scratchpad import Scratchpad
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import prompt_text
 from nimbus_model.firmware.util.config import FIRMWARE_VERSION
-from nimbus_model.firmware.util.text import byte_length, cap_utf8, one_line
+from nimbus_model.firmware.util.text import byte_length
 
-_CONVERSATION_MAX = 3000
-_CONVERSATION_LINE_MAX = 1000
+_CAPABILITIES_MAX = 4096
+_MEMORIES_MAX = 12 * 1024
 _OMITTED_RESERVE = 160
 
 
@@ -23,14 +23,42 @@ class PromptInputs:
     tools: list[json.Object]
     scratchpad: Scratchpad | None
     memories: list[str]
-    conversation: list[json.Object]
+    summary: str
+    conversation: list[str]
     budget: int
+
+
+def _size_of(text: str) -> json.Object:
+    return {"bytes": byte_length(text), "tokens": (byte_length(text) + 3) // 4}
+
+
+@dataclass
+class Prompt:
+    sections: dict[str, str]
+    omitted: list[str]
+    budget: int
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(self.sections.values())
+
+    def to_json(self) -> json.Object:
+        sections = [
+            {"name": name, **_size_of(text), "text": text} for name, text in self.sections.items()
+        ]
+        return {
+            "budget": self.budget,
+            **_size_of(self.text),
+            "omitted": self.omitted,
+            "sections": sections,
+        }
 
 
 class _Assembler:
     def __init__(self, budget: int) -> None:
         self._room = budget - _OMITTED_RESERVE - 2
-        self._sections: list[str] = []
+        self._budget = budget
+        self._sections: dict[str, str] = {}
         self._omitted: list[str] = []
 
     def add(self, name: str, *lines: str) -> None:
@@ -38,14 +66,12 @@ class _Assembler:
 
     def add_text(self, name: str, section: str) -> None:
         if byte_length(section) <= self._room:
-            self._sections.append(section)
+            self._sections[name] = section
             self._room -= byte_length(section) + 2
         else:
             self._omitted.append(name)
 
-    def add_list(
-        self, name: str, lines: list[str], cap: int = sys.maxsize, keep_last: bool = False
-    ) -> None:
+    def add_list(self, name: str, lines: list[str], cap: int, keep_last: bool = False) -> None:
         size, count = byte_length(prompt_text(name)), 0
         for line in reversed(lines) if keep_last else lines:
             size += 1 + byte_length(line)
@@ -57,17 +83,16 @@ class _Assembler:
         elif lines:
             self._omitted.append(name)
 
-    def finish(self) -> str:
+    def finish(self) -> Prompt:
         if self._omitted:
-            self._sections.append(f"{prompt_text('omitted')} {', '.join(self._omitted)}")
-        return "\n\n".join(self._sections)
+            self._sections["omitted"] = f"{prompt_text('omitted')} {', '.join(self._omitted)}"
+        return Prompt(self._sections, self._omitted, self._budget)
 
 
 def _capabilities(inputs: PromptInputs) -> list[str]:
     return [
-        f"SD card: {'present' if inputs.has_card else 'absent'}",
-        f"Telegram: {'on' if inputs.has_telegram else 'off'}",
-        "Tools:",
+        f"SD card: {'present' if inputs.has_card else 'absent'}\nNetwork: up\n"
+        f"Telegram: {'on' if inputs.has_telegram else 'off'}\nTools:",
         *(f"- {tool['name']}: {tool['description']}" for tool in inputs.tools),
     ]
 
@@ -80,24 +105,20 @@ def _scratchpad(pad: Scratchpad) -> list[str]:
     ]
 
 
-def _conversation_line(row: json.Object) -> str:
-    text = one_line(cap_utf8(json.text(row, "text"), _CONVERSATION_LINE_MAX))
-    return f"{json.text(row, 'role')}: {text}"
-
-
-def compose_prompt(inputs: PromptInputs) -> str:
+def compose_prompt(inputs: PromptInputs) -> Prompt:
     prompt = _Assembler(inputs.budget)
     prompt.add("rules")
     prompt.add_text("identity", f"{prompt_text('identity')} {FIRMWARE_VERSION}.")
     prompt.add("directive", inputs.directive)
     if inputs.running_memory:
         prompt.add("running_memory", inputs.running_memory)
-    prompt.add("capabilities", *_capabilities(inputs))
+    prompt.add_list("capabilities", _capabilities(inputs), _CAPABILITIES_MAX)
     prompt.add("sessions", "None.")
     if inputs.scratchpad:
         prompt.add("scratchpad", *_scratchpad(inputs.scratchpad))
-    prompt.add_list("memories", inputs.memories)
+    prompt.add_list("memories", inputs.memories, _MEMORIES_MAX)
     prompt.add("explainer")
-    conversation = [_conversation_line(row) for row in inputs.conversation]
-    prompt.add_list("conversation", conversation, _CONVERSATION_MAX, keep_last=True)
+    if inputs.summary:
+        prompt.add("summary", inputs.summary)
+    prompt.add_list("conversation", inputs.conversation, conversation.BYTES_MAX, keep_last=True)
     return prompt.finish()

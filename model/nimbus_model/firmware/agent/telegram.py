@@ -4,7 +4,7 @@ from functools import partial
 
 from nimbus_model.board.kernel import Signal
 from nimbus_model.firmware.agent.agent import Agent, Message
-from nimbus_model.firmware.agent.memory import OWNER_SPACE
+from nimbus_model.firmware.agent.memory import space_of_chat
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.net.http_client import Failure, HttpConnection, HttpResult
 from nimbus_model.firmware.net.stream import Deadline
@@ -53,6 +53,10 @@ class Telegram:
             self._connection.wait(interrupt)
         elif (pause := self._resume.left_ms if self._token else _IDLE_MS) > 0:
             interrupt.wait(pause)
+
+    @property
+    def has_unconfirmed(self) -> bool:
+        return self._unconfirmed is not None
 
     @property
     def _bot(self) -> str:
@@ -130,7 +134,7 @@ class Telegram:
             )
             self._send(chat, notice("skipped"))
             return
-        space = OWNER_SPACE if chat == self._settings.owner_chat() else f"chat{chat}"
+        space = space_of_chat(chat, self._settings)
         with self._agent.writer:
             self._agent.run(Message("telegram", chat, space, text, ref, partial(self._send, chat)))
 

@@ -58,7 +58,7 @@ class Turn:
             "reply": self.reply,
             "memory": self.memory,
             "ask": self.ask,
-            "device": self.device,
+            "device": [action for action, _ in self.device],
             "mem_write": self.mem_write,
             "mem_query": self.mem_query,
             "session_ops": self.session_ops,
@@ -161,5 +161,6 @@ def _find_error(root: json.Json) -> tuple[str, str]:
     return "", ""
 
 
-def _device_action(item: json.Json, where: str) -> json.Object | None:
-    return validate_device_action(item) if isinstance(item, dict) else None
+def _device_action(item: json.Json, where: str) -> tuple[json.Object, json.Object] | None:
+    """The action as validated, and as it was asked for."""
+    return (validate_device_action(item), item) if isinstance(item, dict) else None

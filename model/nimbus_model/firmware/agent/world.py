@@ -1,8 +1,8 @@
 """Everything that the agent knows and can use, wired together."""
 
 from nimbus_model.board.board import Board
+from nimbus_model.firmware.agent.body import Body
 from nimbus_model.firmware.agent.memory import Memory
-from nimbus_model.firmware.agent.memory_tools import add_memory_tools
 from nimbus_model.firmware.agent.openai import OpenAi
 from nimbus_model.firmware.agent.tools import Tools
 from nimbus_model.firmware.net.tls import Tls
@@ -22,8 +22,11 @@ class World:
         self.provider = OpenAi(board, self.tls, self.settings)
         self.history = History(board, options)
         self.memory = Memory(board, options, self.settings, self.calendar, self.provider)
-        self.tools = Tools()
-        add_memory_tools(self.tools, self.memory)
+        self.body = Body(board, self.settings)
+        self.tools = Tools(board.kernel, self.history, self.calendar)
+
+    def has_lost_card(self) -> bool:
+        return self.board.card is not None and self.board.card.names("/") is None
 
     def directive(self) -> str:
         return self.settings.get("sysPrompt") or prompt_text("default_directive")

@@ -10,7 +10,7 @@ from nimbus_model.firmware.util.text import repair_utf8
 
 
 def _remove_files(volume: Volume, folder: str) -> None:
-    for path in (f"{folder}/{name}" for name in volume.names(folder)):
+    for path in (f"{folder}/{name}" for name in volume.names(folder) or ()):
         if volume.size(path) is None:
             _remove_files(volume, path)
         else:

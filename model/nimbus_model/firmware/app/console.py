@@ -8,12 +8,11 @@ from nimbus_model.firmware.agent.inbox import Inbox
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.app.bench_commands import set_from_console, wipe
-from nimbus_model.firmware.util.calendar import format_time
+from nimbus_model.firmware.util.calendar import LATEST_TIME, format_time
 from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
 from nimbus_model.firmware.util.text import byte_length, parse_integer, repair_utf8, trim
 
 _LINE_MAX = 512
-_LATEST_TIME = 253_402_300_799
 _SPIN_SLICE_US = 100_000
 
 
@@ -36,6 +35,7 @@ class Console:
             "REBOOT": self._reboot,
             "HANG": self._hang,
             "CLOCK": self._set_clock,
+            "SYNC": self._sync,
             "SET": lambda arguments: set_from_console(world, arguments, appends=False),
             "SET+": lambda arguments: set_from_console(world, arguments, appends=True),
             "WIPE": lambda _: self._print(
@@ -63,7 +63,7 @@ class Console:
             f" ip={board.network.ADDRESS} heap={heap.free} minheap={heap.lowest_free}"
             f" largest={heap.largest_block} psram={board.psram.free}"
             f" sd={'present' if board.card else 'absent'}"
-            f" vec={len(memory.facts)}/{memory.capacity} jobs=0 uptime={board.kernel.uptime_ms}"
+            f" vec={memory.facts.size}/{memory.capacity} jobs=0 uptime={board.kernel.uptime_ms}"
         )
 
     def _turn(self, text: str) -> None:
@@ -79,7 +79,7 @@ class Console:
             self._print(f"TURN <- {text}" if queued else f"TURN busy: {text}")
 
     def _prompt(self, _: str) -> None:
-        text = self._agent.last_prompt()
+        text = self._agent.last_prompt().text
         self._print(f"PROMPT BEGIN len={byte_length(text)}\r\n{text}\r\nPROMPT END")
 
     def _wifi(self, credentials: str) -> None:
@@ -97,6 +97,10 @@ class Console:
         if not self._inbox.push(join):
             self._print("ERR busy")
 
+    def _sync(self, _: str) -> None:
+        if not self._inbox.push(lambda: self._print("SYNCED")):
+            self._print("ERR busy")
+
     def _reboot(self, _: str) -> None:
         self._print("REBOOTING")
         raise Restart
@@ -108,8 +112,9 @@ class Console:
 
     def _set_clock(self, seconds: str) -> None:
         time = parse_integer(seconds) or 0
-        if 0 < time <= _LATEST_TIME:
+        if 0 < time <= LATEST_TIME:
             self._world.calendar.set(time)
+            self._inbox.arrived.notify()
             self._print(f"CLOCK {format_time(time)}")
         else:
             self._print("ERR usage: CLOCK <seconds since 1970>")

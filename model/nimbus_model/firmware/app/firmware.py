@@ -3,16 +3,22 @@
 from dataclasses import replace
 from typing import NoReturn
 
-from nimbus_model.board.board import Board
+from nimbus_model.board.board import Board, Restart
 from nimbus_model.firmware.agent.agent import Agent
+from nimbus_model.firmware.agent.context_tools import add_context_tools
+from nimbus_model.firmware.agent.device_tools import add_device_tools
 from nimbus_model.firmware.agent.inbox import Inbox
+from nimbus_model.firmware.agent.memory_tools import add_memory_tools
 from nimbus_model.firmware.agent.telegram import Telegram
+from nimbus_model.firmware.agent.upkeep import Upkeep
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.app.ballast import reserve_ballast, shape_heap
 from nimbus_model.firmware.app.console import Console, start_network
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
 from nimbus_model.firmware.web.device_routes import add_device_routes
+from nimbus_model.firmware.web.fact_routes import add_fact_routes
+from nimbus_model.firmware.web.history_routes import add_history_routes
 from nimbus_model.firmware.web.http_server import HttpServer
 from nimbus_model.firmware.web.mcp import add_mcp_route
 from nimbus_model.firmware.web.memory_routes import add_memory_routes
@@ -33,6 +39,10 @@ class _Firmware:
         board.internal.withhold(board.profile.small_objects)
         self._board = board
         self._world = world = World(board, options)
+        add_memory_tools(world.tools, world.memory)
+        add_context_tools(world)
+        add_device_tools(world)
+        self._upkeep = Upkeep(world)
         self._agent = agent = Agent(world)
         self._inbox = inbox = Inbox(board.kernel)
         self._telegram = Telegram(world, agent)
@@ -40,7 +50,9 @@ class _Firmware:
         router = Router(world.settings)
         WebChat(router, agent, inbox)
         add_device_routes(router, world, agent)
-        add_memory_routes(router, world)
+        add_memory_routes(router, world, agent)
+        add_fact_routes(router, world)
+        add_history_routes(router, world)
         add_mcp_route(router, world)
         self._server = HttpServer(board, inbox, router.handle)
 
@@ -59,11 +71,11 @@ class _Firmware:
         if not world.settings.get("format"):
             world.settings.set("format", "1")
         board.mount_flash()
-        world.memory.facts.load()
+        world.memory.load()
         board.kernel.arm_watchdog(_WATCHDOG_MS)
         world.history.scan()
         board.kernel.feed_watchdog()
-        counts = f"{len(world.memory.facts)} facts, {world.history.indexed_rows} history rows"
+        counts = f"{world.memory.facts.size} facts, {world.history.indexed_messages} history rows"
         board.log("I", _TAG, f"{counts}, card {'present' if board.card else 'absent'}")
         start_network(board)
         board.network.listen()
@@ -76,13 +88,27 @@ class _Firmware:
 
     def _turn_task(self) -> NoReturn:
         while True:
-            if self._inbox.jobs:
-                job = self._inbox.jobs.popleft()
-                with self._agent.writer:
-                    job()
+            with self._agent.writer:
+                has_more = self._work_between_messages()
             self._telegram.step()
-            if not self._inbox.jobs:
+            if not (self._inbox.jobs or has_more or self._has_loose_ends()):
                 self._telegram.wait(self._inbox.arrived)
+
+    def _has_loose_ends(self) -> bool:
+        is_due = self._world.body.wants_restart or bool(self._agent.untidy_chat)
+        return is_due and not self._telegram.has_unconfirmed
+
+    def _work_between_messages(self) -> bool:
+        if self._has_loose_ends():
+            if self._world.body.wants_restart:
+                self._board.print("REBOOTING")
+                raise Restart
+            self._agent.tidy_up()
+        has_more = self._upkeep.step()
+        if not self._inbox.jobs:
+            return has_more
+        self._inbox.jobs.popleft()()
+        return True
 
 
 def start_firmware(board: Board) -> None:

@@ -1,18 +1,19 @@
 """One long-term memory, and its line in a journal."""
 
-from dataclasses import dataclass
-from typing import Self
+import math
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.base64 import from_base64, to_base64
-from nimbus_model.firmware.util.text import cap_utf8
+from nimbus_model.firmware.util.text import cap_utf8, parse_integer
 
 CONTENT_MAX = 1200
 NO_EXPIRY = -1
 DEFAULT_TTL_HOURS = 720
-_LABEL_MAX = 32
+_LABEL_MAX = 80
 
 
 def quantise(floats: list[json.Json]) -> bytes:
@@ -34,6 +35,18 @@ def cosines(query: bytes, vectors: list[bytes]) -> list[float]:
     return similarities
 
 
+def round_importance(importance: float) -> float:
+    return math.floor(importance * 1e6 + 0.5) / 1e6
+
+
+def fact_name(number: int) -> str:
+    return f"m{number}"
+
+
+def fact_id(name: str) -> int:
+    return (parse_integer(name[1:]) or 0) if name.startswith("m") else 0
+
+
 @dataclass(frozen=True)
 class FactState:
     importance: float = 0.5
@@ -42,12 +55,17 @@ class FactState:
     permanent: bool = False
     creator: bool = False
 
+    @property
+    def is_protected(self) -> bool:
+        return self.permanent or self.creator
+
 
 @dataclass(frozen=True)
 class Fact:
     id: int
     space: str
     source: str
+    embedding: str
     content: str
     vector: bytes
     state: FactState
@@ -66,10 +84,14 @@ class Fact:
             json.integer(record, "id") or 0,
             cap_utf8(json.text(record, "space"), _LABEL_MAX),
             cap_utf8(json.text(record, "source"), _LABEL_MAX),
+            cap_utf8(json.text(record, "embedding"), _LABEL_MAX),
             cap_utf8(json.text(record, "content"), CONTENT_MAX),
             from_base64(json.text(record, "vector")),
             state,
         )
+
+    def with_state(self, **changes: Any) -> Self:
+        return replace(self, state=replace(self.state, **changes))
 
     def to_record(self) -> json.Object:
         return {
@@ -82,5 +104,6 @@ class Fact:
             "created": self.state.created,
             "permanent": self.state.permanent,
             "creator": self.state.creator,
+            "embedding": self.embedding,
             "vector": to_base64(self.vector),
         }

@@ -12,6 +12,7 @@ VERSION = 1
 _HEADER = b'{"version":1}\n'
 _HEADER_MAX = 64
 _VERSION_LINE = re.compile(rb'\{"version":([0-9]{1,18})[,}]')
+_RESERVE = 96 * 1024
 _CHUNK = 16 * 1024
 
 # Takes a record, its offset and its length. Returns false to stop.
@@ -21,6 +22,10 @@ Visitor = Callable[[json.Object, int, int], bool]
 def _visit_line(line: bytes, offset: int, visit: Visitor) -> bool:
     record = json.parse(line)
     return not isinstance(record, dict) or "version" in record or visit(record, offset, len(line))
+
+
+def is_nearly_full(volume: Volume) -> bool:
+    return volume.free_bytes() < _RESERVE
 
 
 def make_parent_folders(volume: Volume, path: str, options: Options) -> None:
@@ -114,6 +119,10 @@ class Journal:
         else:
             volume.remove(draft)
         return saved or self._fail(f"cannot write {self.path}")
+
+    def remove(self) -> bool:
+        self._clean_end = None
+        return self._volume.remove(self.path)
 
     def _write_all(self, path: str, records: Iterable[json.Object]) -> bool:
         self._volume.remove(path)

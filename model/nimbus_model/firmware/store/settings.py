@@ -6,6 +6,7 @@ from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import json_asset
 from nimbus_model.firmware.util.text import (
     byte_length,
+    cap_utf8,
     parse_integer,
     repair_utf8,
     split_list,
@@ -39,6 +40,10 @@ class Settings:
 
     def is_editable(self, name: str) -> bool:
         return name in self._declared and "internal" not in self._declared[name]
+
+    def fit(self, name: str, value: str) -> str:
+        rules = self._declared[name]
+        return cap_utf8(value, rules["max"]) if "cut" in rules else value
 
     def check(self, name: str, value: str) -> str:
         kind, limit = self._declared[name]["kind"], self._declared[name]["max"]

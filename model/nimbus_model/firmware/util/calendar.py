@@ -4,6 +4,8 @@ from datetime import datetime, timedelta
 
 from nimbus_model.board.kernel import Kernel
 
+LATEST_TIME = 253_402_300_799
+
 
 class Calendar:
     def __init__(self, kernel: Kernel) -> None:
@@ -21,3 +23,11 @@ class Calendar:
 
 def format_time(seconds: int) -> str:
     return (datetime(1970, 1, 1) + timedelta(seconds=seconds)).isoformat() + "Z"
+
+
+def parse_day(text: str) -> int | None:
+    try:
+        seconds = (datetime.fromisoformat(text[:10]) - datetime(1970, 1, 1)).days * 86_400
+    except ValueError:
+        return None
+    return seconds if seconds >= 0 and format_time(seconds)[:10] == text else None

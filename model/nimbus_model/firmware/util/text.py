@@ -3,9 +3,12 @@
 import codecs
 import re
 import string
+from typing import TypeVar
 
 _INTEGER = re.compile(r"-?[0-9]{1,19}")
 _LOWERCASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+Number = TypeVar("Number", int, float)
 
 
 def _replace_one_byte(error: UnicodeError) -> tuple[str, int]:
@@ -43,6 +46,10 @@ def split_list(text: str, separator: str) -> list[str]:
 
 def parse_integer(text: str) -> int | None:
     return int(text) if _INTEGER.fullmatch(text) and -(2**63) <= int(text) < 2**63 else None
+
+
+def clamp(value: Number, lowest: Number, highest: Number) -> Number:
+    return max(lowest, min(value, highest))
 
 
 def one_line(text: str) -> str:

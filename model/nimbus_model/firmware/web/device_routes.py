@@ -6,12 +6,16 @@ from nimbus_model.firmware.agent.agent import Agent
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
 from nimbus_model.firmware.agent.turn import Turn
 from nimbus_model.firmware.agent.world import World
-from nimbus_model.firmware.store.running_memory import load_running_memory, save_running_memory
+from nimbus_model.firmware.store.notes import Note, NoteFile
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.calendar import format_time
 from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
 from nimbus_model.firmware.web.request import Request, Response
 from nimbus_model.firmware.web.router import Router
+
+
+def _running_memory(world: World) -> NoteFile:
+    return NoteFile.running_memory(world.board, OWNER_SPACE, world.options)
 
 
 def _state(world: World) -> json.Object:
@@ -33,6 +37,8 @@ def _state(world: World) -> json.Object:
             "asyncStackMin": None,
         },
         "memSd": board.card is not None,
+        "sdLost": world.has_lost_card(),
+        "device": world.body.to_json(),
         "sta": True,
         "staIp": board.network.ADDRESS,
         "uptime": board.kernel.uptime_ms,
@@ -46,7 +52,8 @@ def _orch(world: World, agent: Agent) -> json.Object:
         "running": True,
         "orchHost": "openai",
         "directive": world.directive(),
-        "mem": load_running_memory(world.board, OWNER_SPACE, world.options),
+        "mem": _running_memory(world).load().text,
+        "directiveIsDefault": not settings.get("sysPrompt"),
         "hasTg": bool(settings.get("tgToken")),
         "tgAllow": settings.get("tgAllow"),
         "mcpOn": settings.is_on("mcpOn"),
@@ -70,15 +77,18 @@ def _change_settings(world: World, request: Request) -> Response:
     )
     changes = [(name, value) for name, value in asked if settings.is_editable(name)]
     for name, value in changes:
-        if problem := settings.check(name, value):
+        if problem := settings.check(name, settings.fit(name, value)):
             return Response.error(400, f"{name} {problem}")
     clears_memory = request.text("clearMem") == "1"
     if not changes and not clears_memory:
         return Response.error(400, "no known setting")
-    stored = not clears_memory or save_running_memory(world.board, OWNER_SPACE, "", world.options)
+    stored = not clears_memory or _running_memory(world).save(Note())
     for name, value in changes:
-        stored &= settings.set(name, value)
-    return Response.ok() if stored else Response.error(507, "not stored")
+        stored &= settings.set(name, settings.fit(name, value))
+    if not stored:
+        return Response.error(507, "not stored")
+    cut = [name for name, value in changes if settings.fit(name, value) != value]
+    return Response.of({"ok": True, "cut": cut} if cut else {"ok": True})
 
 
 def _last_turn(agent: Agent) -> Response:

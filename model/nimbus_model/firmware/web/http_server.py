@@ -140,7 +140,8 @@ class HttpServer:
         head = (
             f"HTTP/1.1 {response.status} {_REASONS.get(response.status, 'Error')}\r\n"
             f"Content-Type: {response.content_type}\r\nContent-Length: {len(response.body)}\r\n"
-            "X-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n"
+            "X-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\n"
+            "Cache-Control: no-store\r\nConnection: close\r\n\r\n"
         )
         client.stream.write(head.encode() + response.body)
         client.phase = _Phase.FINISHED

@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from nimbus_model.firmware.agent.memory import OWNER_SPACE
-from nimbus_model.firmware.agent.tools import ToolCall, Tools
+from nimbus_model.firmware.agent.memory import OWNER_SPACE, space_of_chat
+from nimbus_model.firmware.agent.tools import ToolResult, Tools
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.net.http_reader import HttpMessage
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.config import FIRMWARE_VERSION
+from nimbus_model.firmware.util.text import parse_integer
 from nimbus_model.firmware.web.http_server import Caller
 from nimbus_model.firmware.web.request import Response
 from nimbus_model.firmware.web.router import Router
@@ -32,7 +33,17 @@ def _initialize(offered: str) -> json.Object:
     }
 
 
-def _dispatch(tools: Tools, request: json.Object, caller: Caller) -> Response | None:
+def _tool_result(result: ToolResult) -> json.Object:
+    output, error = ("", result.text) if result.error_type else (result.text, "")
+    uniform = {"success": not result.error_type, "output": output, "error": error}
+    return {
+        "content": [{"type": "text", "text": result.text}],
+        "isError": bool(result.error_type),
+        "structuredContent": {**uniform, "error_type": result.error_type},
+    }
+
+
+def _dispatch(tools: Tools, request: json.Object, space: str, caller: Caller) -> Response | None:
     rpc_id, parameters = request["id"], request.get("params")
     match request["method"]:
         case "initialize":
@@ -43,17 +54,15 @@ def _dispatch(tools: Tools, request: json.Object, caller: Caller) -> Response | 
             return _error(rpc_id, -32602, "unknown cursor")
         case "tools/list":
             shown = ("name", "description", "inputSchema")
-            listed = [{name: tool[name] for name in shown} for tool in tools.manifest()]
+            listed = [{name: tool[name] for name in shown} for tool in tools.manifest(space)]
             return _result(rpc_id, {"tools": listed})
         case "tools/call" if not tools.has(json.text(parameters, "name")):
             return _error(rpc_id, -32602, "unknown tool")
         case "tools/call" if caller is Caller.SERVER_TASK:
             return None
         case "tools/call":
-            call = ToolCall(json.get(parameters, "arguments"), OWNER_SPACE, "mcp")
-            result = tools.call(json.text(parameters, "name"), call)
-            content = [{"type": "text", "text": result.text}]
-            return _result(rpc_id, {"content": content, "isError": bool(result.error_type)})
+            name, arguments = json.text(parameters, "name"), json.get(parameters, "arguments")
+            return _result(rpc_id, _tool_result(tools.call(name, arguments, space, "mcp")))
     return _error(rpc_id, -32601, "unknown method")
 
 
@@ -76,7 +85,9 @@ def _handle(world: World, message: HttpMessage, caller: Caller) -> Response | No
         return _error(None, -32600, "invalid request", 400)
     if message.header("mcp-protocol-version") not in ("", *_VERSIONS):
         return _error(request.get("id"), -32600, "unsupported protocol version", 400)
-    return _dispatch(world.tools, request, caller) if "id" in request else Response(202)
+    chat = message.header("x-nimbus-as-chat")
+    space = OWNER_SPACE if parse_integer(chat) is None else space_of_chat(chat, world.settings)
+    return _dispatch(world.tools, request, space, caller) if "id" in request else Response(202)
 
 
 def add_mcp_route(router: Router, world: World) -> None:

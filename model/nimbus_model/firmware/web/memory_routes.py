@@ -1,34 +1,57 @@
-"""/api/mem/*"""
+"""/api/mem/stats, /working, /scratchpad and /config"""
 
 from functools import partial
 
+from nimbus_model.firmware.agent.agent import Agent
+from nimbus_model.firmware.agent.memory import OWNER_SPACE
 from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.store.blobs import blob_sizes
+from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
+from nimbus_model.firmware.store.journal import is_nearly_full
 from nimbus_model.firmware.store.memory_config import MemoryConfig
 from nimbus_model.firmware.store.scratchpad import Scratchpad
 from nimbus_model.firmware.store.settings import Settings
 from nimbus_model.firmware.util import json
-from nimbus_model.firmware.util.text import parse_integer
 from nimbus_model.firmware.web.request import Request, Response
 from nimbus_model.firmware.web.router import Router
+from nimbus_model.firmware.web.tool_route import refusal_of
 
 
 def _stats(world: World) -> json.Object:
-    facts, has_card = world.memory.facts, world.board.card is not None
+    memory, facts, card = world.memory, world.memory.facts, world.board.card
+    blobs = blob_sizes(card) if card else []
+    stored_bytes, is_lost = facts.stored_bytes(), world.has_lost_card()
     return {
-        "vectors": len(facts),
-        "maxVectors": world.memory.capacity,
+        "vectors": facts.size,
+        "maxVectors": memory.capacity,
         "scratchItems": len(Scratchpad.load(world.board).goals()),
-        "episodicMsgs": world.history.indexed_rows,
+        "episodicMsgs": world.history.indexed_messages,
         "epiTruncated": world.history.is_truncated,
         "embedAvailable": world.provider.has_key,
-        "sdPresent": has_card,
-        "store": "ram" if not facts.is_durable else "sd" if has_card else "flash",
-        "embed": {
-            "provider": "openai",
-            "model": world.settings.get("embModel"),
-            "dims": parse_integer(world.settings.get("embDims")) or 0,
-        },
+        "embedLocked": any(store.size for store in memory.stores),
+        "archived": memory.archive.size if memory.archive else 0,
+        "blobFiles": len(blobs),
+        "blobBytes": sum(blobs),
+        "dbBytes": stored_bytes,
+        "sdPresent": card is not None and not is_lost,
+        "sdLost": is_lost,
+        "flashFull": is_nearly_full(world.board.flash),
+        "store": "ram"
+        if not facts.is_durable
+        else "sd"
+        if card and not facts.is_spilling
+        else "flash",
+        "embed": EmbeddingConfig.load(world.settings).to_json(),
     }
+
+
+def _change_scratchpad(world: World, request: Request) -> Response:
+    result = world.tools.call("memory.scratchpad", request.typed(), OWNER_SPACE, "web")
+    return (
+        refusal_of(result)
+        if result.error_type
+        else Response.of({"ok": True, **Scratchpad.load(world.board).to_json()})
+    )
 
 
 def _change_config(settings: Settings, request: Request) -> Response:
@@ -42,7 +65,7 @@ def _change_config(settings: Settings, request: Request) -> Response:
     )
 
 
-def add_memory_routes(router: Router, world: World) -> None:
+def add_memory_routes(router: Router, world: World, agent: Agent) -> None:
     board, settings = world.board, world.settings
     router.read("GET", "/api/mem/stats", lambda _: Response.of(_stats(world)))
     router.read(
@@ -52,3 +75,5 @@ def add_memory_routes(router: Router, world: World) -> None:
         "GET", "/api/mem/config", lambda _: Response.of(MemoryConfig.load(settings).to_json())
     )
     router.write("PUT", "/api/mem/config", partial(_change_config, settings))
+    router.write("POST", "/api/mem/scratchpad", partial(_change_scratchpad, world))
+    router.read("GET", "/api/mem/working", lambda _: Response.of(agent.last_prompt().to_json()))

@@ -5,7 +5,7 @@ from urllib.parse import unquote_to_bytes
 
 from nimbus_model.firmware.net.http_reader import HttpMessage
 from nimbus_model.firmware.util import json
-from nimbus_model.firmware.util.text import repair_utf8
+from nimbus_model.firmware.util.text import parse_integer, repair_utf8
 
 
 class Response(NamedTuple):
@@ -20,10 +20,6 @@ class Response(NamedTuple):
     @classmethod
     def error(cls, status: int, message: str) -> Self:
         return cls.of({"error": message}, status)
-
-    @classmethod
-    def ok(cls) -> Self:
-        return cls.of({"ok": True})
 
 
 def path_of(message: HttpMessage) -> str:
@@ -62,6 +58,13 @@ class Request:
 
     def text(self, name: str) -> str:
         return self.parameters.get(name, "")
+
+    def integer(self, name: str) -> int | None:
+        return parse_integer(self.text(name))
+
+    def typed(self) -> json.Object:
+        body = json.parse(self.message.body)
+        return body if isinstance(body, dict) else self.parameters
 
     def numbers(self) -> json.Object:
         parsed = {name: json.parse(text.encode()) for name, text in self.parameters.items()}

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from nimbus_model.firmware.net.http_reader import HttpMessage
 from nimbus_model.firmware.store.settings import Settings
+from nimbus_model.firmware.util.assets import asset
 from nimbus_model.firmware.util.text import trim
 from nimbus_model.firmware.web import http_server
 from nimbus_model.firmware.web.http_server import Caller
@@ -12,31 +13,39 @@ from nimbus_model.firmware.web.request import Request, Response, path_of
 Handler = Callable[[Request], Response]
 
 
-def _with_parameters(handler: Handler, message: HttpMessage) -> Response:
-    request = Request(message)
-    if not request.is_readable:
-        return Response.error(400, "the body is not a JSON object")
-    return handler(request)
-
-
 class Router:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._routes: dict[str, dict[str, http_server.Handler]] = {}
 
     def read(self, method: str, path: str, handler: Handler) -> None:
-        self.raw(method, path, lambda message, _: _with_parameters(handler, message))
+        self.add(method, path, handler, lambda _: False)
 
     def write(self, method: str, path: str, handler: Handler) -> None:
-        def on_turn_task(message: HttpMessage, caller: Caller) -> Response | None:
-            return _with_parameters(handler, message) if caller is Caller.TURN_TASK else None
+        self.add(method, path, handler, lambda _: True)
 
-        self.raw(method, path, on_turn_task)
+    def add(
+        self, method: str, path: str, handler: Handler, needs_turn_task: Callable[[Request], bool]
+    ) -> None:
+        def with_parameters(message: HttpMessage, caller: Caller) -> Response | None:
+            request = Request(message)
+            if not request.is_readable:
+                return Response.error(400, "the body is not a JSON object")
+            return (
+                None
+                if caller is Caller.SERVER_TASK and needs_turn_task(request)
+                else handler(request)
+            )
+
+        self.raw(method, path, with_parameters)
 
     def raw(self, method: str, path: str, handler: http_server.Handler) -> None:
         self._routes.setdefault(path, {})[method] = handler
 
     def handle(self, message: HttpMessage, caller: Caller) -> Response | None:
+        if (message.method, path_of(message)) == ("GET", "/"):
+            status = 200 if self._is_authorised(message) else 401
+            return Response(status, asset("dashboard.html").encode(), "text/html; charset=utf-8")
         if not self._is_authorised(message):
             return Response.error(401, "wrong or missing token")
         methods = self._routes.get(path_of(message))

@@ -29,7 +29,7 @@ class WebChat:
         if not self._inbox.push(lambda: self._agent.run(message)):
             return Response.error(503, "busy")
         self._pending += 1
-        return Response.ok()
+        return Response.of({"ok": True})
 
     def _keep_reply(self, reply: str) -> None:
         keeps_unread = 0 < byte_length(self._reply) <= _UNREAD_MAX

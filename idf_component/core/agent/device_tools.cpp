@@ -1,0 +1,82 @@
+#include "agent/device_tools.hpp"
+
+#include <algorithm>
+
+#include "util/config.hpp"
+
+namespace nimbus {
+namespace {
+
+constexpr std::string_view kOk = "ok", kDegraded = "degraded", kAbsent = "absent";
+
+struct Component {
+  std::string_view key, label, state, detail;
+};
+
+Component judge(std::string_view key, std::string_view label, bool is_well,
+                std::string_view otherwise, std::string_view why) {
+  return {key, label, is_well ? kOk : otherwise, is_well ? "" : why};
+}
+
+Component card_health(const World& world) {
+  if (!world.card) return {"sd", "SD card", kAbsent, "no card at boot"};
+  if (world.has_lost_card()) return {"sd", "SD card", kDegraded, "removed; writing to flash"};
+  const bool spills = world.history.is_spilling() || world.memory.facts.is_spilling();
+  return judge("sd", "SD card", !spills, kDegraded, "not taking writes; writing to flash");
+}
+
+ToolResult health(const World& world) {
+  const Memory::Progress progress = world.memory.reembed_progress();
+  const bool has_heap = port::heap_stats(port::Memory::Internal).free >= world.options.turn_floor;
+  const Component components[] = {
+      judge("heap", "Internal heap", has_heap, kDegraded, "under the turn floor"),
+      judge("psram", "PSRAM", port::has_psram(), kAbsent, "not fitted"),
+      judge("flash", "Flash", !is_nearly_full(port::flash()), kDegraded, "nearly full"),
+      card_health(world),
+      judge("memory", "Long-term memory", world.memory.facts.is_durable(), kDegraded,
+            "its file is unusable"),
+      judge("embeddings", "Embeddings", progress.done == progress.total, kDegraded, "re-embedding"),
+      judge("provider", "Provider", world.provider.has_key(), kAbsent, "no key"),
+      judge("telegram", "Telegram", !world.settings.get("tgToken").empty(), kAbsent, "no token"),
+      judge("clock", "Clock", world.calendar.now().has_value(), kDegraded, "not set"),
+  };
+  return ToolResult::json([&](JsonWriter& out) {
+    out.key("components").array();
+    for (const Component& each : components) {
+      out.object().text("key", each.key).text("label", each.label).text("state", each.state);
+      out.text("detail", each.detail).end_object();
+    }
+    out.end_array();
+    for (const std::string_view state : {kOk, kDegraded, kAbsent}) {
+      const auto has_state = [&](const Component& each) { return each.state == state; };
+      out.integer(state, std::count_if(std::begin(components), std::end(components), has_state));
+    }
+  });
+}
+
+ToolResult control(Body& body, const ToolCall& call) {
+  const DeviceAction action = validate_device_action(call.arguments["action"]);
+  // Only a turn knows when its reply is out.
+  if (action.type == "reboot" && call.source != "turn") {
+    return ToolResult::failure("forbidden", "reboot is for a turn's device actions");
+  }
+  const std::string problem = body.apply(action);
+  if (problem.empty()) return ToolResult::success("Done.");
+  const bool is_railed = action.type == "protected-BLOCKED" || action.type == "orch_model";
+  return ToolResult::failure(is_railed ? "forbidden" : "failed",
+                             std::string(action.type) + ": " + problem);
+}
+
+}  // namespace
+
+void add_device_tools(World& world) {
+  world.tools.add("system.health", [&](const ToolCall&) { return health(world); });
+  world.tools.add("device.status", [&](const ToolCall&) {
+    return ToolResult::json(
+        [&](JsonWriter& out) { world.body.write_members(out.text("fw", kFirmwareVersion)); });
+  });
+  world.tools.add("device.control",
+                  [&](const ToolCall& call) { return control(world.body, call); });
+}
+
+}  // namespace nimbus

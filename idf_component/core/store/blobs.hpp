@@ -1,0 +1,25 @@
+// Content too large for a history row, in files on the card that are named by their SHA-1.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "store/options.hpp"
+#include "util/buffer.hpp"
+
+namespace nimbus {
+
+struct BlobTotals {
+  int64_t files = 0;
+  int64_t bytes = 0;
+};
+
+// Returns the blob's name, or "".
+std::string store_blob(port::Volume& card, std::string_view content, std::string_view extension,
+                       const Options& options);
+// Nothing for a name that is no blob's, so no path can lead elsewhere.
+std::optional<Buffer> read_blob(port::Volume& card, std::string_view name);
+BlobTotals count_blobs(port::Volume& card);
+
+}  // namespace nimbus

@@ -1,0 +1,35 @@
+#include "store/notes.hpp"
+
+namespace nimbus {
+
+NoteFile::NoteFile(const char* folder, std::string_view name, const Options& options)
+    : journal_(port::flash(), folder + std::string(name) + ".jsonl", options) {}
+
+NoteFile NoteFile::running_memory(std::string_view space, const Options& options) {
+  return {"/data/notes/", space, options};
+}
+
+NoteFile NoteFile::summary(std::string_view chat, const Options& options) {
+  return {"/data/summaries/", chat, options};
+}
+
+Note NoteFile::load() const {
+  Note note;
+  journal_.read([&](Json record, size_t, size_t) {
+    note = {std::string(record["text"].text()), record["through"].integer().value_or(0)};
+    return true;
+  });
+  return note;
+}
+
+bool NoteFile::save(const Note& note) {
+  return journal_.open() && journal_.rewrite([&](size_t index, JsonWriter& out) {
+    if (index > 0) return false;
+    out.object().text("text", note.text);
+    if (note.through) out.integer("through", note.through);
+    out.end_object();
+    return true;
+  });
+}
+
+}  // namespace nimbus

@@ -1,0 +1,41 @@
+"""The device's lights and preferences, as the agent's actions leave them."""
+
+from nimbus_model.board.board import Board
+from nimbus_model.firmware.store.settings import Settings
+from nimbus_model.firmware.util import json
+
+_REFUSALS = {"tts": "this device has no speech", "unsupported": "no such action"}
+
+
+class Body:
+    def __init__(self, board: Board, settings: Settings) -> None:
+        self._board, self._settings = board, settings
+        self._lights: json.Object | None = None
+        self.wants_restart = False
+
+    def apply(self, action: json.Object) -> str:
+        match action["type"]:
+            case "led" | "lights":
+                self._lights = action
+            case "config":
+                if not self._merge_config(action):
+                    return "it could not be stored"
+            case "reboot":
+                self.wants_restart = True
+            case other:
+                return _REFUSALS.get(other, "only the owner may change that, on the web page")
+        self._board.log("I", "device", action["type"])
+        return ""
+
+    def to_json(self) -> json.Object:
+        return {"lights": self._lights, "config": self._config()}
+
+    def _config(self) -> json.Json:
+        stored = json.parse(self._settings.get("deviceConfig").encode())
+        return None if stored is json.MALFORMED else json.copy(stored)
+
+    def _merge_config(self, action: json.Object) -> bool:
+        stored = self._config()
+        merged = {**(stored if isinstance(stored, dict) else {}), **action}
+        del merged["type"]
+        return self._settings.set("deviceConfig", json.dump(merged).decode())

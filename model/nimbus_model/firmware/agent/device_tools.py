@@ -1,0 +1,72 @@
+"""`system.health` and the `device.*` tools."""
+
+from functools import partial
+
+from nimbus_model.firmware.agent.body import Body
+from nimbus_model.firmware.agent.device_action import validate_device_action
+from nimbus_model.firmware.agent.tools import ToolCall, ToolResult
+from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.store.journal import is_nearly_full
+from nimbus_model.firmware.util import json
+from nimbus_model.firmware.util.config import FIRMWARE_VERSION
+
+_OK, _DEGRADED, _ABSENT = _STATES = "ok", "degraded", "absent"
+
+
+def _judge(key: str, label: str, is_well: object, otherwise: str, why: str) -> json.Object:
+    state, detail = (_OK, "") if is_well else (otherwise, why)
+    return {"key": key, "label": label, "state": state, "detail": detail}
+
+
+def _card_health(world: World) -> json.Object:
+    judge = partial(_judge, "sd", "SD card")
+    if not world.board.card:
+        return judge(False, _ABSENT, "no card at boot")
+    if world.has_lost_card():
+        return judge(False, _DEGRADED, "removed; writing to flash")
+    spills = world.history.is_spilling or world.memory.facts.is_spilling
+    return judge(not spills, _DEGRADED, "not taking writes; writing to flash")
+
+
+def _health(world: World, call: ToolCall) -> ToolResult:
+    board, (done, total) = world.board, world.memory.reembed_progress()
+    has_heap = board.internal.free >= world.options.turn_floor
+    components = [
+        _judge("heap", "Internal heap", has_heap, _DEGRADED, "under the turn floor"),
+        _judge("psram", "PSRAM", board.psram.total, _ABSENT, "not fitted"),
+        _judge("flash", "Flash", not is_nearly_full(board.flash), _DEGRADED, "nearly full"),
+        _card_health(world),
+        _judge(
+            "memory",
+            "Long-term memory",
+            world.memory.facts.is_durable,
+            _DEGRADED,
+            "its file is unusable",
+        ),
+        _judge("embeddings", "Embeddings", done == total, _DEGRADED, "re-embedding"),
+        _judge("provider", "Provider", world.provider.has_key, _ABSENT, "no key"),
+        _judge("telegram", "Telegram", world.settings.get("tgToken"), _ABSENT, "no token"),
+        _judge("clock", "Clock", world.calendar.now(), _DEGRADED, "not set"),
+    ]
+    states = [component["state"] for component in components]
+    return ToolResult.of(
+        {"components": components, **{state: states.count(state) for state in _STATES}}
+    )
+
+
+def _control(body: Body, call: ToolCall) -> ToolResult:
+    action = validate_device_action(call.arguments["action"])
+    if action["type"] == "reboot" and call.source != "turn":
+        return ToolResult("reboot is for a turn's device actions", "forbidden")
+    if not (problem := body.apply(action)):
+        return ToolResult("Done.")
+    is_railed = action["type"] in ("protected-BLOCKED", "orch_model")
+    return ToolResult(f"{action['type']}: {problem}", "forbidden" if is_railed else "failed")
+
+
+def add_device_tools(world: World) -> None:
+    world.tools.add("system.health", partial(_health, world))
+    world.tools.add(
+        "device.status", lambda _: ToolResult.of({"fw": FIRMWARE_VERSION, **world.body.to_json()})
+    )
+    world.tools.add("device.control", partial(_control, world.body))
