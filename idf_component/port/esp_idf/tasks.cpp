@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <utility>
 
 #include "port.hpp"
 #include "uart.hpp"
@@ -25,6 +26,7 @@ constexpr UBaseType_t kPriority = 5;
 // The inbox, the HTTP server, and the serial transport with its connections.
 constexpr size_t kSignalsMax = 16;
 constexpr int64_t kRetryPauseMs = 10;
+constexpr int64_t kIdleTurnMs = 20;
 
 std::atomic<TaskHandle_t> watched_task{nullptr};
 
@@ -48,7 +50,13 @@ int open_event() {
 
 int64_t uptime_ms() { return esp_timer_get_time() / 1000; }
 void sleep_ms(int64_t duration) { vTaskDelay(ticks(duration)); }
-void account_for(Work) {}
+
+// The watchdog forgets a feed only when the idle tasks have fed it too. Without this one pause, a
+// spin that follows two quick feeds would be blamed on an idle task alone.
+void account_for(Work work) {
+  static bool has_paused = false;
+  if (work == Work::Spin && !std::exchange(has_paused, true)) sleep_ms(kIdleTurnMs);
+}
 
 void start_task(const char* name, size_t stack_bytes, std::function<void()> body) {
   const auto enter = [](void* function) { (*static_cast<std::function<void()>*>(function))(); };
