@@ -11,7 +11,7 @@ defaults:
 jobs:
   qemu:
     runs-on: ubuntu-latest
-    container: espressif/idf:v5.5.1
+    container: espressif/idf:v5.5.5
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
