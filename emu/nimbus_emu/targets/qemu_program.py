@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,6 +11,9 @@ from nimbus_emu.errors import TargetUnavailable
 
 _PROGRAM = "qemu-system-xtensa"
 _INSTALL = "python $IDF_PATH/tools/idf_tools.py install qemu-xtensa"
+# ESP-IDF installs each release in a folder named after it.
+_RELEASE = re.compile(r"esp_develop_(\d+)\.(\d+)\.(\d+)")
+_FIRST_WITH_PSRAM = (9, 2, 2)
 
 
 def _candidates() -> list[str]:
@@ -29,7 +33,12 @@ def _objection_to(program: str) -> str | None:
         return f"{program} does not run: {error}"
     if listed.returncode:
         return f"{program} does not run: {listed.stderr.decode(errors='replace').strip()}"
-    return None if b"esp32s3" in listed.stdout else f"{program} has no esp32s3 machine"
+    if b"esp32s3" not in listed.stdout:
+        return f"{program} has no esp32s3 machine"
+    release = _RELEASE.search(os.path.realpath(program))
+    if release and tuple(map(int, release.groups())) < _FIRST_WITH_PSRAM:
+        return f"{program} is too old to emulate the ESP32-S3's PSRAM"
+    return None
 
 
 def find_qemu() -> str:
@@ -44,4 +53,6 @@ def find_qemu() -> str:
                 "needs pytest-embedded-qemu. In the checkout: pip install '.[qemu]'"
             )
     problem = objections[0] if objections else f"there is no {_PROGRAM}"
-    raise TargetUnavailable(f"{problem}. Install Espressif's QEMU: {_INSTALL}")
+    raise TargetUnavailable(
+        f"{problem}. Install Espressif's QEMU 9.2.2 or newer. With ESP-IDF 5.5.5: {_INSTALL}"
+    )
