@@ -150,6 +150,13 @@ def test_silence_an_emulator_fault_and_a_firmware_fault_read_differently(
     assert (result.exit_code, message in result.output) == (code, True), result.output
 
 
+def test_a_release_without_psram_is_refused(cli, tmp_path, monkeypatch):
+    (tmp_path / "esp_develop_9.0.0_20240606").mkdir()
+    monkeypatch.setenv("NIMBUS_QEMU", fake_qemu(tmp_path / "esp_develop_9.0.0_20240606", ""))
+    result = cli("run", "--target", "qemu")
+    assert (result.exit_code, "too old" in result.output) == (3, True)
+
+
 def test_a_qemu_without_the_machine_exits_3_with_the_install_command(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("NIMBUS_QEMU", script(tmp_path, "echo kc705"))
     result = cli("run", "--target", "qemu")

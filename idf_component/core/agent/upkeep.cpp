@@ -24,7 +24,8 @@ bool has_expired(const FactState& state, int64_t now) {
 }  // namespace
 
 bool Upkeep::step() {
-  if (const auto now = world_.calendar.now(); now && *now / 3600 != checked_hour_) {
+  // The clock may be set again while this works.
+  for (std::optional<int64_t> now; (now = world_.calendar.now()) && *now / 3600 != checked_hour_;) {
     checked_hour_ = *now / 3600;
     keep_schedule(*now);
   }

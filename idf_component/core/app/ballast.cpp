@@ -9,7 +9,7 @@
 namespace nimbus {
 namespace {
 
-constexpr size_t kPinBytes = 8;
+constexpr size_t kPinBytes = 248;
 
 port::HeapStats heap() { return port::heap_stats(port::Memory::Internal); }
 

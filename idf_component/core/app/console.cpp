@@ -52,13 +52,13 @@ void Console::execute(std::string_view line) {
     print_line("REBOOTING");
     port::restart();
   }
-  if constexpr (kTestHooks) {
-    if (execute_test_hook(verb, line)) return;
-  }
+  if (execute_test_hook(verb, line)) return;
   print_line("ERR unknown '" + std::string(verb), "'");
 }
 
-bool Console::execute_test_hook(std::string_view verb, std::string_view argument) {
+bool Console::execute_test_hook([[maybe_unused]] std::string_view verb,
+                                [[maybe_unused]] std::string_view argument) {
+#ifdef CONFIG_NIMBUS_TEST_HOOKS
   if (verb == "HANG") {
     print_line("HANGING");
     for (;;) port::account_for(port::Work::Spin);
@@ -75,6 +75,9 @@ bool Console::execute_test_hook(std::string_view verb, std::string_view argument
     return false;
   }
   return true;
+#else
+  return false;
+#endif
 }
 
 void Console::status() {

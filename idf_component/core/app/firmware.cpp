@@ -27,7 +27,7 @@ namespace nimbus {
 namespace {
 
 constexpr const char* kTag = "boot";
-constexpr size_t kMainStack = 8192;
+constexpr size_t kMainStack = 9216;
 constexpr size_t kTurnStack = 24576;
 constexpr size_t kServerStack = 12288;
 constexpr int64_t kWatchdogMs = 8000;
@@ -82,7 +82,6 @@ class Firmware {
 
  private:
   void boot() {
-    if (world_.settings.get("webTok").empty()) world_.settings.set("webTok", mint_token());
     if (world_.settings.get("format").empty()) world_.settings.set("format", "1");
     port::flash();
     world_.memory.load();
@@ -92,6 +91,8 @@ class Firmware {
     log_info(kTag, "%u facts, %u history rows, card %s", unsigned(world_.memory.facts.size()),
              unsigned(world_.history.indexed_messages()), world_.card ? "present" : "absent");
     start_network(world_.settings);
+    // After the radio has started, which the chip's random numbers draw on.
+    if (world_.settings.get("webTok").empty()) world_.settings.set("webTok", mint_token());
     if (!world_.options.tunnel) wait_for_address();
     server_.add_listener(listen_tcp(port::http_port()));
     if (kTestHooks && world_.options.tunnel) {

@@ -4,6 +4,7 @@
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <sys/select.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -35,13 +36,26 @@ class TcpStream : public Stream {
 
   bool connect_to(const addrinfo& address, Deadline deadline) {
     if (connect(socket_, address.ai_addr, address.ai_addrlen) == 0) return true;
-    if (errno != EINPROGRESS || !wait(true, deadline) || deadline.passed()) return false;
+    if (errno != EINPROGRESS) return false;
+    // A wait may end early.
+    do {
+      if (!wait(true, deadline)) return false;
+    } while (!is_settled());
     int error = 0;
     socklen_t length = sizeof error;
     return getsockopt(socket_, SOL_SOCKET, SO_ERROR, &error, &length) == 0 && error == 0;
   }
 
  private:
+  // A socket becomes writable when its handshake has succeeded or failed.
+  bool is_settled() const {
+    fd_set writable;
+    FD_ZERO(&writable);
+    FD_SET(socket_, &writable);
+    timeval at_once{};
+    return select(socket_ + 1, nullptr, &writable, nullptr, &at_once) > 0;
+  }
+
   static int moved(ssize_t result) {
     if (result > 0) return static_cast<int>(result);
     return result < 0 && (errno == EAGAIN || errno == EINTR) ? 0 : kClosed;

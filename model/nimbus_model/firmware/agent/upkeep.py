@@ -38,8 +38,7 @@ class Upkeep:
         self._resume_reembedding = Deadline(world.board.kernel)
 
     def step(self) -> bool:
-        now = self._world.calendar.now()
-        if now is not None and now // 3600 != self._checked_hour:
+        while (now := self._world.calendar.now()) is not None and now // 3600 != self._checked_hour:
             self._checked_hour = now // 3600
             self._keep_schedule(now)
         return self._reembed_one()

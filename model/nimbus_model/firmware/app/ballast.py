@@ -4,7 +4,7 @@ from nimbus_model.board.board import Board
 from nimbus_model.board.heap import Block, Heap
 from nimbus_model.firmware.store.options import Options
 
-_PIN_BYTES = 8
+_PIN_BYTES = 248
 
 
 def _carve_holes(heap: Heap, largest: int, wanted: int) -> list[Block]:

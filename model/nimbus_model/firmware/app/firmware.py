@@ -26,7 +26,7 @@ from nimbus_model.firmware.web.router import Router
 from nimbus_model.firmware.web.web_chat import WebChat
 
 _TAG = "boot"
-_MAIN_STACK = 8192
+_MAIN_STACK = 9216
 _TURN_STACK = 24_576
 _SERVER_STACK = 12_288
 _WATCHDOG_MS = 8000
@@ -66,8 +66,6 @@ class _Firmware:
 
     def _boot(self) -> None:
         board, world, heap = self._board, self._world, self._board.internal
-        if not world.settings.get("webTok"):
-            world.settings.set("webTok", board.random.randbytes(12).hex())
         if not world.settings.get("format"):
             world.settings.set("format", "1")
         board.mount_flash()
@@ -78,6 +76,8 @@ class _Firmware:
         counts = f"{world.memory.facts.size} facts, {world.history.indexed_messages} history rows"
         board.log("I", _TAG, f"{counts}, card {'present' if board.card else 'absent'}")
         start_network(board)
+        if not world.settings.get("webTok"):
+            world.settings.set("webTok", board.random.randbytes(12).hex())
         board.network.listen()
         board.start_task("tg_poll", _TURN_STACK, self._turn_task)
         board.start_task("httpd", _SERVER_STACK, self._server.run)
