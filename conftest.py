@@ -11,6 +11,8 @@ from nimbus_emu.targets.workshop import cache_dir
 
 # Tests that move HOME must still find the firmware that is already built.
 os.environ["NIMBUS_CACHE"] = str(cache_dir())
+# Tests talk only to loopback. scripts/test downloads the embedding model beforehand.
+os.environ["HF_HUB_OFFLINE"] = "1"
 
 pytest_plugins = ["pytester"]
 

@@ -84,6 +84,8 @@ class Device(Node):
     """Facts that it already holds: a list, or how many to invent."""
     history: SeededHistory | None = None
     """The owner's chat over the days before the scenario."""
+    embedder: Literal["words", "minilm"] = "words"
+    """What answers embedding requests: shared words, or the model all-MiniLM-L6-v2."""
     options: FirmwareOptions = Field(default_factory=FirmwareOptions)
 
     @model_validator(mode="after")

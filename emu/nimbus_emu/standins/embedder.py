@@ -2,10 +2,14 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
+
+# From a text and a number of dimensions to a vector of length 1.
+Embedder = Callable[[str, int], NDArray[np.float64]]
 
 _FILLER = re.compile(
     "a|an|and|are|as|at|be|by|do|does|for|from|has|have|how|i|in|is|it|me|my|of|on|or|that|the|"

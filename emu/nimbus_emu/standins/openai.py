@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from nimbus_emu.standins.embedder import embed
+from nimbus_emu.standins.embedder import Embedder, embed
 from nimbus_emu.standins.ledger import Ledger, Refusal
 from nimbus_emu.standins.script import Question, Scripts
 from nimbus_emu.standins.strict_schema import find_violation
@@ -106,6 +106,7 @@ class OpenAi:
         self._key, self._ledger, self._scripts = key, ledger, scripts
         self._timers, self._date = timers, date
         self._count = 0
+        self.embedder: Embedder = embed
 
     def __call__(self, call: Call) -> None:
         request = call.request
@@ -199,7 +200,7 @@ class OpenAi:
         data = []
         for index, text in enumerate(texts):
             self._scripts.note_embedded(text)
-            vector = embed(text, dimensions)
+            vector = self.embedder(text, dimensions)
             packed = base64.b64encode(vector.astype("<f4").tobytes()).decode()
             encoded = (
                 packed if body.get("encoding_format") == "base64" else vector.round(8).tolist()
