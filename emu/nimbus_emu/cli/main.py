@@ -9,7 +9,13 @@ from typing import Any, NoReturn
 
 import click
 
-from nimbus_emu.cli import device_commands, replay_commands, scenario_commands, setup_commands
+from nimbus_emu.cli import (
+    device_commands,
+    flash_commands,
+    replay_commands,
+    scenario_commands,
+    setup_commands,
+)
 from nimbus_emu.errors import NimbusError
 from nimbus_emu.reports.plain_text import printable
 
@@ -43,6 +49,6 @@ def main() -> None:
     """
 
 
-for module in (scenario_commands, device_commands, replay_commands, setup_commands):
+for module in (scenario_commands, device_commands, flash_commands, replay_commands, setup_commands):
     for command in module.COMMANDS:
         main.add_command(command)

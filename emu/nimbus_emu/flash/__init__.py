@@ -1,0 +1,1 @@
+"""Reads what a device has stored, without running it or changing a byte."""
