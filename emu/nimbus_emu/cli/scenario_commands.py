@@ -40,6 +40,7 @@ def show_results(
 @device_options
 @click.option("--json", "json_file", type=PATH, metavar="FILE", help="Write the results as JSON.")
 @click.option("--junit", type=PATH, metavar="FILE", help="Write the results as JUnit XML.")
+@click.option("--keep-state", type=PATH, metavar="DIR", help="Keep each final state in DIR.")
 @click.option("-n", "workers", type=click.IntRange(1, 256), default=1, help="Processes to use.")
 @verbose_option
 def run(
@@ -47,18 +48,21 @@ def run(
     choice: Choice,
     json_file: Path | None,
     junit: Path | None,
+    keep_state: Path | None,
     workers: int,
     verbose: bool,
 ) -> None:
     """Run scenarios; with no path, the shipped suite."""
     from nimbus_emu.reports.json_report import json_report
     from nimbus_emu.reports.junit import junit_report
+    from nimbus_emu.runner.kept_state import plan_folders
     from nimbus_emu.runner.suite import exit_code_of, run_files
     from nimbus_emu.scenario.discovery import find_scenarios
 
     files = find_scenarios(paths)
     backend = prepare(choice)
-    with closing(run_files(backend, choice.seed, files, workers)) as running:
+    state_dirs = plan_folders(keep_state, files, backend) if keep_state else {}
+    with closing(run_files(backend, choice.seed, files, workers, state_dirs)) as running:
         results = show_results(running, backend, verbose=verbose)
     if json_file:
         write_text(json_file, json_report(results, backend, choice.seed))

@@ -45,7 +45,9 @@ class Bench:
             self.token = ""
             if self._may_provision:
                 self._bench_settings = self._connect_stand_ins()
-                self._install(services.web_token(hardware.seed), hardware.state_dir is not None)
+                # A copy gets the scenario's settings, even when it is kept afterwards.
+                is_resumed = hardware.state_dir is not None and hardware.start_from is None
+                self._install(services.web_token(hardware.seed), is_resumed)
             on_failure.pop_all()
 
     def __enter__(self) -> Self:

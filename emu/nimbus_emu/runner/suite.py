@@ -4,14 +4,15 @@ import multiprocessing
 import signal
 import sys
 import time
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
 from nimbus_emu.runner.bench import Bench
+from nimbus_emu.runner.kept_state import clear_folder
 from nimbus_emu.runner.runner import Runner
 from nimbus_emu.runner.seeding import seeded_files
 from nimbus_emu.scenario.document import Device, Loaded, load
@@ -76,7 +77,13 @@ def _play(loaded: Loaded, bench: Bench, result: Result) -> None:
         result.log, result.traffic = bench.monitor.text_since(0), bench.services.ledger.traffic
 
 
-def run_loaded(loaded: Loaded, backend: Backend, seed: int, keeps_traffic: bool = False) -> Result:
+def run_loaded(
+    loaded: Loaded,
+    backend: Backend,
+    seed: int,
+    keeps_traffic: bool = False,
+    state_dir: Path | None = None,
+) -> Result:
     scenario, source = loaded
     path, started = Path(source.name), time.perf_counter()
     result = Result(scenario.name or path.stem, source.name)
@@ -85,6 +92,9 @@ def run_loaded(loaded: Loaded, backend: Backend, seed: int, keeps_traffic: bool 
         return result
     try:
         hardware = hardware_for(scenario.device, seed, path)
+        if state_dir:
+            clear_folder(state_dir, hardware.start_from)
+            hardware = replace(hardware, state_dir=state_dir)
         with Bench(backend, scenario.device, hardware, keeps_traffic) as bench:
             _play(loaded, bench, result)
     except BadInput as error:
@@ -95,14 +105,26 @@ def run_loaded(loaded: Loaded, backend: Backend, seed: int, keeps_traffic: bool 
     return result
 
 
-def run_file(backend: Backend, seed: int, path: Path, keeps_traffic: bool = False) -> Result:
+def run_file(
+    backend: Backend,
+    seed: int,
+    path: Path,
+    keeps_traffic: bool = False,
+    state_dir: Path | None = None,
+) -> Result:
     try:
         loaded = load(Source.read(path))
     except BadInput as error:
         result = Result(path.stem, str(path))
         result.stop(error, str(error))
         return result
-    return run_loaded(loaded, backend, seed, keeps_traffic)
+    return run_loaded(loaded, backend, seed, keeps_traffic, state_dir)
+
+
+def _run_keeping(
+    backend: Backend, seed: int, state_dirs: Mapping[Path, Path], path: Path
+) -> Result:
+    return run_file(backend, seed, path, state_dir=state_dirs.get(path))
 
 
 def _prepare_worker() -> None:
@@ -123,10 +145,14 @@ def _until_breakdown(results: Iterable[Result]) -> Iterator[Result]:
 
 
 def run_files(
-    backend: Backend, seed: int, paths: Sequence[Path], workers: int
+    backend: Backend,
+    seed: int,
+    paths: Sequence[Path],
+    workers: int,
+    state_dirs: Mapping[Path, Path],
 ) -> Generator[Result, None, None]:
     """In the order of `paths`."""
-    run = partial(run_file, backend, seed)
+    run = partial(_run_keeping, backend, seed, state_dirs)
     if min(workers, len(paths)) <= 1 or backend.name == "board":
         yield from _until_breakdown(map(run, paths))
         return
