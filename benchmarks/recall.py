@@ -69,7 +69,7 @@ def projected(vectors: Vectors, seed: int) -> Vectors:
 
 
 def quantise_plainly(floats: list[float]) -> bytes:
-    return np.round(127 * np.array(floats)).astype(np.int8).tobytes()
+    return bytes(np.round(127 * np.array(floats)).astype(np.int8))
 
 
 def nearest(similarities: Vectors | list[list[float]]) -> Neighbours:
