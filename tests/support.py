@@ -10,6 +10,7 @@ import pytest
 
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.runner import Runner
+from nimbus_emu.runner.seeding import seeded_files
 from nimbus_emu.scenario.document import Device, Limits
 from nimbus_emu.scenario.steps import Expect, Step
 from nimbus_emu.targets.base import Hardware
@@ -44,7 +45,9 @@ class Session:
 @contextmanager
 def booted(backend, state_dir=None, **device):
     device = Device.model_validate(device)
-    with Bench(backend, device, Hardware(device.sd, state_dir=state_dir)) as bench:
+    with Bench(
+        backend, device, Hardware(device.sd, state_dir=state_dir, files=seeded_files(device))
+    ) as bench:
         runner = Runner(bench, Limits())
         runner.boot(Expect())
         yield Session(runner)

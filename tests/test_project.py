@@ -67,3 +67,12 @@ def test_docs_list_the_whole_mask():
 def test_examples_in_the_docs_pass(cli, scenario, target, example):
     result = cli("run", scenario(example), "--target", target)
     assert result.exit_code == 0, result.output
+
+
+def test_the_world_page_lists_each_of_its_scenarios_and_its_links_lead_somewhere():
+    links = {page: re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()) for page in DOCS}
+    assert [
+        link for page in DOCS for link in links[page] if not (page.parent / link).exists()
+    ] == []
+    listed = {(ROOT / "docs" / link).resolve() for link in links[ROOT / "docs/world.md"]}
+    assert {path.resolve() for path in (SHIPPED / "world").iterdir()} - listed == set()

@@ -9,7 +9,7 @@ from nimbus_emu.flash.card_files import card_files
 from nimbus_emu.flash.littlefs_files import littlefs_files
 from nimbus_emu.flash.nvs_files import nvs_files
 from nimbus_emu.flash.stored import Absent, StoredFile, path_of
-from nimbus_emu.targets.state import _check_image, _check_state_folder
+from nimbus_emu.targets.state import check_image, check_state_folder
 from nimbus_model.board.flash import partitions
 
 
@@ -25,9 +25,9 @@ class Listing:
 def _read_image(state: Path) -> bytes:
     try:
         if state.is_dir():
-            _check_state_folder(state)
+            check_state_folder(state)
             return (state / "flash.bin").read_bytes()
-        _check_image(state)
+        check_image(state)
         return state.read_bytes()
     except OSError as error:
         raise BadInput(f"{error.filename or state}: {error.strerror}") from error

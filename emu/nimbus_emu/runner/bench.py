@@ -10,7 +10,7 @@ from nimbus_emu.runner.timeline import Timeline
 from nimbus_emu.scenario.document import Device
 from nimbus_emu.scenario.steps import OWNER
 from nimbus_emu.scenario.values import SECOND, ClockChange
-from nimbus_emu.standins import minilm, services
+from nimbus_emu.standins import services
 from nimbus_emu.standins.services import Services
 from nimbus_emu.targets.base import Backend, Capability, Hardware
 from nimbus_emu.wire.http import ClientCall, Request, Response
@@ -36,8 +36,7 @@ class Bench:
             self.monitor = Monitor(backend.dialect.ready)
             self.timeline = Timeline(self.target)
             self.services = Services(self.timeline.timers, self.date, keeps_traffic)
-            if device.embedder == "minilm":
-                self.services.openai.embedder = minilm.load().embed
+            self.services.openai.embedder = services.embedder_named(device.embedder)
             self.target.on_serial = self._on_serial
             self._date_at_zero = device.clock
             self._clocked_boot: object = None

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from nimbus_emu.errors import BadInput
 from nimbus_emu.targets.base import Backend, Capability
-from nimbus_emu.targets.state import _check_state_folder
+from nimbus_emu.targets.state import check_state_folder
 
 _ENTRIES = {"state.json", "flash.bin", "card", "lock"}
 
@@ -26,7 +26,7 @@ def _check_replaceable(folder: Path) -> None:
         if entry.name not in _ENTRIES or entry.is_symlink():
             raise BadInput(f"{entry}: not part of a state folder; {remedy}")
     if entries:
-        _check_state_folder(folder)
+        check_state_folder(folder)
 
 
 def plan_folders(root: Path, paths: Sequence[Path], backend: Backend) -> dict[Path, Path]:

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from nimbus_emu.scenario.document import DEFAULT_START, Device, SeededFact, SeededHistory
-from nimbus_emu.standins.embedder import embed
-from nimbus_emu.standins.services import OWNER_CHAT
+from nimbus_emu.standins.embedder import Embedder
+from nimbus_emu.standins.services import OWNER_CHAT, embedder_named
 
 _DIMENSIONS = 256
 _DAY = 86_400
@@ -37,7 +37,7 @@ def _invented(count: int) -> Iterator[SeededFact]:
         yield SeededFact.model_construct(content=f"Fact {number} is about {' '.join(words)}")
 
 
-def _fact_record(number: int, fact: SeededFact, now: int) -> dict[str, Any]:
+def _fact_record(number: int, fact: SeededFact, now: int, embed: Embedder) -> dict[str, Any]:
     vector = embed(fact.content, _DIMENSIONS)
     quantised = np.floor(vector / np.abs(vector).max() * 127 + 0.5).astype(np.int8)
     return {
@@ -73,7 +73,9 @@ def seeded_files(device: Device) -> dict[str, bytes]:
     journals: dict[str, list[dict[str, Any]]] = defaultdict(list)
     facts = _invented(device.memories) if isinstance(device.memories, int) else device.memories
     for number, fact in enumerate(facts, 1):
-        journals[f"{root}/vectors.jsonl"].append(_fact_record(number, fact, now))
+        journals[f"{root}/vectors.jsonl"].append(
+            _fact_record(number, fact, now, embedder_named(device.embedder))
+        )
     rows = list(_history_rows(device.history, now)) if device.history else []
     for row in rows if device.sd else rows[-_FLASH_ROWS:]:
         day = f"{datetime.fromtimestamp(row['ts'], UTC):%Y-%m-%d}"

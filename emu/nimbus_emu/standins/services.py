@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import partial
 
 from nimbus_emu.scenario.steps import OWNER
+from nimbus_emu.standins import minilm
+from nimbus_emu.standins.embedder import Embedder, embed
 from nimbus_emu.standins.ledger import Ledger
 from nimbus_emu.standins.openai import OpenAi
 from nimbus_emu.standins.script import Scripts
@@ -25,6 +27,10 @@ def chat_id_of(sender: str) -> int:
         return OWNER_CHAT
     is_id = sender.isascii() and sender.removeprefix("-").isdigit() and len(sender) <= 16
     return int(sender) if is_id else 6_000_000_000 + zlib.crc32(sender.encode())
+
+
+def embedder_named(name: str) -> Embedder:
+    return minilm.load().embed if name == "minilm" else embed
 
 
 def web_token(seed: int) -> str:

@@ -26,7 +26,7 @@ _TABLE_OFFSET = 0x8000
 _TABLE_ENTRY = struct.Struct("<2sxxII16s4x")
 
 
-def _check_state_folder(folder: Path) -> None:
+def check_state_folder(folder: Path) -> None:
     try:
         version = json.loads((folder / "state.json").read_bytes())["version"]
         is_newer = version > VERSION
@@ -34,10 +34,10 @@ def _check_state_folder(folder: Path) -> None:
         raise BadInput(f"{folder}: not a state folder; it has no readable state.json") from None
     if is_newer:
         raise BadInput(f"{folder}: state version {version} needs a newer nimbus-emu")
-    _check_image(folder / "flash.bin")
+    check_image(folder / "flash.bin")
 
 
-def _check_image(image: Path) -> None:
+def check_image(image: Path) -> None:
     if not image.is_file():
         raise BadInput(f"{image}: no such file or folder")
     size, whole = image.stat().st_size, n16r8().flash_bytes
@@ -107,7 +107,10 @@ class State:
             filler.unlink(missing_ok=True)
 
     def close(self) -> None:
-        self._cleanup.close()
+        # A state that is kept has its card in one place, whatever the scenario did with it.
+        with self._cleanup:
+            if self._card_out.exists() and not self._card_in.exists():
+                self._card_out.rename(self._card_in)
 
     def _read_nvs(self) -> nvs_format.Contents:
         with closing(FlashImage(self.flash)) as image:
@@ -116,7 +119,7 @@ class State:
     def _prepare(self, hardware: Hardware, cleanup: ExitStack) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         if any(self.folder.iterdir()):
-            _check_state_folder(self.folder)
+            check_state_folder(self.folder)
         else:
             with self.flash.open("wb") as file:
                 file.truncate(n16r8().flash_bytes)
@@ -149,7 +152,7 @@ class State:
 
     def _copy(self, source: Path) -> None:
         if source.is_dir():
-            _check_state_folder(source)
+            check_state_folder(source)
             if self.card and (source / "card").is_dir():
                 # Without the source's permissions: the copy must be writable.
                 shutil.copytree(source / "card", self.card, copy_function=shutil.copyfile)
@@ -157,7 +160,7 @@ class State:
                     folder.chmod(0o700)
             source /= "flash.bin"
         else:
-            _check_image(source)
+            check_image(source)
         with source.open("rb") as old, closing(FlashImage(self.flash)) as new:
             for offset in range(0, n16r8().flash_bytes, _BLOCK):
                 if (block := old.read(_BLOCK)) != bytes(_BLOCK):
