@@ -12,6 +12,7 @@ from pydantic import (
 )
 
 from nimbus_emu.errors import BadInput, Location
+from nimbus_emu.scenario.firmware_options import FirmwareOptions
 from nimbus_emu.scenario.steps import Expect, Step
 from nimbus_emu.scenario.values import Duration, Node, Size, Start, Text, parse_date, problem
 from nimbus_emu.scenario.yaml_source import Source
@@ -20,17 +21,7 @@ from nimbus_emu.targets.base import Capability
 DEFAULT_START = parse_date("2026-03-02T09:00:00Z")
 _SEEDED_MESSAGES_MAX = 500_000
 
-HeapSize = Annotated[Size, Field(le=8_388_608)]
 NodeT = TypeVar("NodeT", bound=Node)
-
-
-class FirmwareOptions(Node):
-    tls_memory: Literal["psram", "internal"] = "psram"
-    console_turn: Literal["turn_task", "main_loop"] = "turn_task"
-    turn_floor: HeapSize = 52_000
-    recall_floor: HeapSize = 52_000
-    make_parent_dirs: bool = True
-    atomic_saves: bool = True
 
 
 class SeededFact(Node):

@@ -28,7 +28,6 @@ namespace {
 
 constexpr const char* kTag = "boot";
 constexpr size_t kMainStack = 9216;
-constexpr size_t kTurnStack = 24576;
 constexpr size_t kServerStack = 12288;
 constexpr int64_t kWatchdogMs = 8000;
 constexpr int64_t kAddressWaitMs = 5000;
@@ -102,7 +101,7 @@ class Firmware {
 
     // The tasks hold still until the resting heap has been measured.
     std::lock_guard guard(booting_);
-    port::start_task(kTurnTaskName, kTurnStack, [this] { turn_task(); });
+    port::start_task(kTurnTaskName, world_.options.turn_stack, [this] { turn_task(); });
     port::start_task(kServerTaskName, kServerStack, [this] { server_task(); });
     if constexpr (kTestHooks) shape_heap(world_.options);
     const port::HeapStats heap = port::heap_stats(port::Memory::Internal);
@@ -172,10 +171,11 @@ void start_firmware() {
   log_info(kTag, "Nimbus %s (%s) heap=%u", kFirmwareVersion, kBuildName,
            unsigned(port::heap_stats(port::Memory::Internal).free));
   Options options = Options::load();
-  const size_t stack = options.console_turn_on_main_loop ? kTurnStack : kMainStack;
+  const size_t stack = options.console_turn_on_main_loop ? options.turn_stack : kMainStack;
   // Extra stacks come out of the ballast, so that an option changes one thing only.
-  const size_t extra = stack - kMainStack + (options.tunnel ? Tunnel::kStack : 0);
-  options.ballast -= std::min(options.ballast, extra);
+  const size_t stacks = stack + options.turn_stack + (options.tunnel ? Tunnel::kStack : 0);
+  const size_t budget = options.ballast + kMainStack + Options().turn_stack;
+  if (options.ballast > 0) options.ballast = budget - std::min(budget, stacks);
   if constexpr (kTestHooks) reserve_ballast(options);
   install_tls_allocator(options.tls_memory);
   port::start_task("main_loop", stack, [options] { (new Firmware(options))->main_loop(); });

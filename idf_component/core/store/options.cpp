@@ -15,6 +15,7 @@ Options Options::load() {
   options.recall_floor = stored["recall_floor"].integer().value_or(options.recall_floor);
   options.make_parent_dirs = stored["make_parent_dirs"].boolean().value_or(true);
   options.atomic_saves = stored["atomic_saves"].boolean().value_or(true);
+  options.turn_stack = stored["turn_stack"].integer().value_or(options.turn_stack);
   options.tunnel = stored["tunnel"].boolean().value_or(false);
   options.ballast = stored["ballast"].integer().value_or(0);
   options.free_heap = stored["free_heap"].integer();

@@ -18,6 +18,7 @@ struct Options {
   size_t recall_floor = 52000;
   bool make_parent_dirs = true;
   bool atomic_saves = true;
+  size_t turn_stack = 24576;
 
   bool tunnel = false;
   size_t ballast = 0;

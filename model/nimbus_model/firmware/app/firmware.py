@@ -27,7 +27,6 @@ from nimbus_model.firmware.web.web_chat import WebChat
 
 _TAG = "boot"
 _MAIN_STACK = 9216
-_TURN_STACK = 24_576
 _SERVER_STACK = 12_288
 _WATCHDOG_MS = 8000
 _MAIN_LOOP_TICK_MS = 2000
@@ -79,7 +78,7 @@ class _Firmware:
         if not world.settings.get("webTok"):
             world.settings.set("webTok", board.random.randbytes(12).hex())
         board.network.listen()
-        board.start_task("tg_poll", _TURN_STACK, self._turn_task)
+        board.start_task("tg_poll", self._world.options.turn_stack, self._turn_task)
         board.start_task("httpd", _SERVER_STACK, self._server.run)
         shape_heap(board, world.options)
         figures = f"heap={heap.free} largest={heap.largest_block} minheap={heap.lowest_free}"
@@ -114,6 +113,7 @@ class _Firmware:
 def start_firmware(board: Board) -> None:
     board.log("I", _TAG, f"Nimbus {FIRMWARE_VERSION} ({BUILD_NAME}) heap={board.internal.free}")
     options = Options.load(board.nvs)
-    stack = _TURN_STACK if options.console_turn == "main_loop" else _MAIN_STACK
-    reserve_ballast(board, replace(options, ballast=max(options.ballast - stack + _MAIN_STACK, 0)))
+    stack = options.turn_stack if options.console_turn == "main_loop" else _MAIN_STACK
+    extra = stack - _MAIN_STACK + options.turn_stack - Options.turn_stack
+    reserve_ballast(board, replace(options, ballast=max(options.ballast - extra, 0)))
     board.start_task("main_loop", stack, lambda: _Firmware(board, options).main_loop())

@@ -15,6 +15,7 @@ class Options:
     recall_floor: int = 52_000
     make_parent_dirs: bool = True
     atomic_saves: bool = True
+    turn_stack: int = 24_576
     ballast: int = 0
     free_heap: int | None = None
     largest_block: int | None = None
