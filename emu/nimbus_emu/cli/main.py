@@ -15,6 +15,7 @@ from nimbus_emu.cli import (
     replay_commands,
     scenario_commands,
     setup_commands,
+    sweep_commands,
 )
 from nimbus_emu.errors import NimbusError
 from nimbus_emu.reports.plain_text import printable
@@ -49,6 +50,13 @@ def main() -> None:
     """
 
 
-for module in (scenario_commands, device_commands, flash_commands, replay_commands, setup_commands):
+for module in (
+    scenario_commands,
+    device_commands,
+    flash_commands,
+    replay_commands,
+    setup_commands,
+    sweep_commands,
+):
     for command in module.COMMANDS:
         main.add_command(command)

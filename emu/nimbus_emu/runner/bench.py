@@ -38,6 +38,7 @@ class Bench:
             self.services = Services(self.timeline.timers, self.date, keeps_traffic)
             self.services.openai.embedder = services.embedder_named(device.embedder)
             self.target.on_serial = self._on_serial
+            self.target.on_power_cut = self.monitor.expect_reset
             self._date_at_zero = device.clock
             self._clocked_boot: object = None
             self._provision_lines = list(backend.dialect.provision)

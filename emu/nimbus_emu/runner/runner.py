@@ -24,17 +24,17 @@ from nimbus_emu.wire.timers import NEVER
 _GRACE = 30 * SECOND
 
 
-def _numbered(value: Any, number: int) -> Any:
+def numbered(value: Any, number: int) -> Any:
     """A copy of a step with `{n}` filled in."""
     if isinstance(value, str):
         return value.replace("{n}", str(number))
     if isinstance(value, list):
-        return [_numbered(item, number) for item in value]
+        return [numbered(item, number) for item in value]
     if isinstance(value, dict):
-        return {key: _numbered(item, number) for key, item in value.items()}
+        return {key: numbered(item, number) for key, item in value.items()}
     if isinstance(value, BaseModel):
         fields = {name: getattr(value, name) for name in value.model_fields_set}
-        return value.model_copy(update=_numbered(fields, number))
+        return value.model_copy(update=numbered(fields, number))
     return value
 
 
@@ -47,6 +47,8 @@ class Runner:
         self.bench, self._limits, self._monitor = bench, limits, bench.monitor
         self._cursor = Cursor(bench)
         self.warnings: list[str] = []
+        self.refused: list[str] = []
+        self._is_cut_planned = False
         self._awaiting_crash = 0
         self._crashes_judged = 0
         bench.timeline.watch = self._watch
@@ -78,6 +80,16 @@ class Runner:
             self._check_heap_floor()
         return result
 
+    @contextmanager
+    def tolerating_crashes(self) -> Iterator[None]:
+        """The caller judges those that happen meanwhile."""
+        self._awaiting_crash += 1
+        try:
+            yield
+        finally:
+            self._awaiting_crash -= 1
+            self._crashes_judged = len(self._monitor.crashes)
+
     def finish(self) -> None:
         """A device that the last step left hanging has not passed."""
         if (
@@ -91,7 +103,10 @@ class Runner:
             self.bench.wait_for_upkeep()
         if self.bench.services.scripts.next_summary is not None:
             raise CheckFailed("the scripted `summary` was never asked for", ("steps",))
-        for endpoint in self.bench.services.ledger.unused_faults():
+        if self._is_cut_planned and self.bench.target.tripwire.is_waiting:
+            raise CheckFailed("the device never came to the write of the `power_cut`", ("steps",))
+        services = self.bench.services
+        for endpoint in sorted({*services.ledger.unused_faults(), *services.mishaps.unmet}):
             self.warnings.append(f"no request to {endpoint} ever met its `fault`")
 
     def _act(self, step: Step, at: Location, is_nested: bool) -> Any:
@@ -110,6 +125,11 @@ class Runner:
             bench.change_clock(step.clock)
             if not is_nested:
                 bench.wait_for_upkeep()
+        elif step.power_cut:
+            bench.target.tripwire.arm(number=step.power_cut.at_write)
+            self._is_cut_planned = True
+        elif step.fault and step.fault.network:
+            bench.services.mishaps.plan(step.fault.service, step.fault.network, step.fault.times)
         elif step.fault:
             bench.services.ledger.inject(
                 step.fault.service, step.fault.status, step.fault.delay, step.fault.times
@@ -119,7 +139,7 @@ class Runner:
         elif step.repeat:
             for number in range(1, step.repeat.times + 1):
                 for index, inner in enumerate(step.repeat.steps):
-                    self.step(_numbered(inner, number), (*at, "steps", index), is_nested)
+                    self.step(numbered(inner, number), (*at, "steps", index), is_nested)
         else:
             bench.timeline.sleep(step.wait or 0)
         return None
@@ -225,6 +245,7 @@ class Runner:
     def _check_refusals(self) -> None:
         if refusals := self.bench.services.ledger.refusals:
             first = refusals[0]
+            self.refused += refusals
             refusals.clear()
             raise CheckFailed(f"a stand-in had to refuse a request: {first}")
 

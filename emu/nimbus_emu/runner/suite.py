@@ -127,7 +127,7 @@ def _run_keeping(
     return run_file(backend, seed, path, state_dir=state_dirs.get(path))
 
 
-def _prepare_worker() -> None:
+def prepare_worker() -> None:
     # The parent alone hears Ctrl-C. Its SIGTERM then unwinds the worker, which cleans up.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
@@ -156,7 +156,7 @@ def run_files(
     if min(workers, len(paths)) <= 1 or backend.name == "board":
         yield from _until_breakdown(map(run, paths))
         return
-    with multiprocessing.Pool(min(workers, len(paths)), _prepare_worker) as pool:
+    with multiprocessing.Pool(min(workers, len(paths)), prepare_worker) as pool:
         yield from _until_breakdown(pool.imap(run, paths))
 
 

@@ -14,6 +14,7 @@ from nimbus_emu.scenario.expectations import (
     check_text,
 )
 from nimbus_emu.scenario.values import Clock, Duration, Node, Text, parse_text, problem
+from nimbus_emu.standins.mishaps import MishapKind
 
 OWNER = "owner"
 _CONSOLE_TEXT_MAX = 507
@@ -203,6 +204,8 @@ class Serial(Node):
 class Fault(Node):
     service: Literal["responses", "embeddings", "getUpdates", "sendMessage"]
     status: int | None = Field(default=None, ge=400, le=599)
+    network: MishapKind | None = None
+    """What goes wrong on the way."""
     delay: Duration = 0
     """For `embeddings`: how late the answer comes."""
     times: int = Field(1, ge=1)
@@ -210,9 +213,15 @@ class Fault(Node):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if bool(self.status) == bool(self.delay) or (self.delay and self.service != "embeddings"):
-            raise problem("give a `status`, or for embeddings a `delay`")
+        given = sum(map(bool, (self.status, self.network, self.delay)))
+        if given != 1 or (self.delay and self.service != "embeddings"):
+            raise problem("give a `status`, a `network` fault, or for embeddings a `delay`")
         return self
+
+
+class PowerCut(Node):
+    at_write: int = Field(ge=1, le=10**9)
+    """Counted from here, over flash, NVS and the card. That write is torn."""
 
 
 class Repeat(Node):
@@ -243,6 +252,8 @@ class Step(Node):
     """Jumps the calendar: +31d, -2h, or a date."""
     fault: Fault | None = None
     """Makes a service answer with an error."""
+    power_cut: PowerCut | None = None
+    """Cuts the power in a later step. It returns at once."""
     card: Literal["remove", "insert", "fill", "free"] | None = None
     """Acts on the SD card while the device runs."""
     repeat: Repeat | None = None
@@ -265,6 +276,12 @@ class Step(Node):
     @property
     def children(self) -> list["Step"]:
         return [*self.turn.during] if self.turn else self.repeat.steps if self.repeat else []
+
+    def expects(self, crash_kind: str) -> bool:
+        own = self.expect, getattr(getattr(self, self.verb), "expect", self.expect)
+        return any(each.crash and each.crash.kind == crash_kind for each in own) or any(
+            child.expects(crash_kind) for child in self.children
+        )
 
     @model_validator(mode="before")
     @classmethod

@@ -36,6 +36,9 @@ class Ledger:
         self._faults[endpoint] = status, delay_us, times
         self._unmet.add(endpoint)
 
+    def clear_faults(self) -> None:
+        self._faults.clear()
+
     def unused_faults(self) -> list[str]:
         return sorted(self._unmet)
 

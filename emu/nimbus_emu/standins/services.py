@@ -9,6 +9,7 @@ from nimbus_emu.scenario.steps import OWNER
 from nimbus_emu.standins import minilm
 from nimbus_emu.standins.embedder import Embedder, embed
 from nimbus_emu.standins.ledger import Ledger
+from nimbus_emu.standins.mishaps import Mishaps
 from nimbus_emu.standins.openai import OpenAi
 from nimbus_emu.standins.script import Scripts
 from nimbus_emu.standins.telegram import Telegram
@@ -42,9 +43,11 @@ class Services:
         self, timers: Timers, date: Callable[[], int], keeps_traffic: bool = False
     ) -> None:
         self.ledger = Ledger(keeps_traffic)
+        self.mishaps = Mishaps(timers)
         self.scripts = Scripts()
         self.telegram = Telegram(BOT_TOKEN, OWNER_CHAT, self.ledger, timers, date)
         self.openai = OpenAi(OPENAI_KEY, self.ledger, self.scripts, timers, date)
 
     def acceptor(self, handler: Handler) -> Acceptor:
-        return partial(ServerConnection, handler, self.ledger.refusals.append)
+        served = partial(self.mishaps.serve, handler)
+        return partial(ServerConnection, served, self.ledger.refusals.append)

@@ -13,7 +13,12 @@ from nimbus_emu.targets.choice import Choice
 from nimbus_model.sources import FIRMWARE_DIR
 
 _ALL = frozenset(Capability)
-_ON_A_CHIP = _ALL - {Capability.VIRTUAL_TIME, Capability.EXACT_HEAP, Capability.CARD}
+_ON_A_CHIP = _ALL - {
+    Capability.VIRTUAL_TIME,
+    Capability.EXACT_HEAP,
+    Capability.CARD,
+    Capability.TRIPWIRE,
+}
 _OPTIONS = {
     "model": (),
     "native": ("firmware", "tunnel"),
@@ -86,7 +91,9 @@ def _native(choice: Choice) -> Backend:
     if not choice.tunnel:
         return backend
     # Without sockets the heap has other figures.
-    return _through_serial(replace(backend, capabilities=_ALL - {Capability.EXACT_HEAP}))
+    return _through_serial(
+        replace(backend, capabilities=_ALL - {Capability.EXACT_HEAP, Capability.TRIPWIRE})
+    )
 
 
 def _qemu(choice: Choice) -> Backend:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
+from nimbus_model.board.tripwire import Tripwire
 
 
 class Capability(StrEnum):
@@ -20,6 +21,7 @@ class Capability(StrEnum):
     CARD = "card"
     VIRTUAL_TIME = "virtual_time"
     EXACT_HEAP = "exact_heap"
+    TRIPWIRE = "tripwire"
     CPP = "cpp"
 
 
@@ -51,6 +53,9 @@ class Target(ABC):
     """One device. The runner creates it powered off, and always closes it."""
 
     on_serial: Callable[[bytes], None]
+    # Only for a target with that capability. After its cut, the power returns at once.
+    tripwire: Tripwire
+    on_power_cut: Callable[[], None]
 
     @property
     @abstractmethod

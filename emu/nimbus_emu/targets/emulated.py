@@ -16,6 +16,12 @@ class EmulatedTarget(Target):
         self._boots += 1
         return (self.hardware.seed * 1_000_003 + self._boots) % 2**63
 
+    def is_soft_reset(self) -> bool:
+        """Call once when the device has reset by itself."""
+        if was_cut := self.tripwire.take_power_loss():
+            self.on_power_cut()
+        return not was_cut
+
     def firmware_options(self) -> dict[str, object]:
         return {"ballast": n16r8().ballast}
 

@@ -6,6 +6,7 @@ from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
 from nimbus_model.board.board import Board
 from nimbus_model.board.network import Certificate, Socket
 from nimbus_model.board.profile import n16r8
+from nimbus_model.board.tripwire import Tripwire
 from nimbus_model.firmware.app.firmware import start_firmware
 
 _AUTHORITY = "the stand-ins' authority"
@@ -28,6 +29,7 @@ class _Wire:
 class ModelTarget(EmulatedTarget):
     def __init__(self, hardware: Hardware) -> None:
         super().__init__(hardware)
+        self.tripwire = Tripwire()
         self._board: Board | None = None
         self._now_us = self._boot_us = 0
         self._certificates: dict[str, Certificate | None] = {}
@@ -45,7 +47,9 @@ class ModelTarget(EmulatedTarget):
 
     def power_on(self, soft_reset: bool = False) -> None:
         flash, card = self.state.flash, self.state.card
-        self._board = Board(n16r8(), flash, card, self._certificates, self.next_seed())
+        self._board = Board(
+            n16r8(), flash, card, self._certificates, self.next_seed(), self.tripwire
+        )
         self._board.boot(start_firmware, soft_reset)
         self._boot_us, self.has_input = self._now_us, True
 
@@ -71,7 +75,7 @@ class ModelTarget(EmulatedTarget):
             self._deliver(socket)
         if not is_running:
             self.power_off()
-            self.power_on(soft_reset=True)
+            self.power_on(self.is_soft_reset())
 
     def write_serial(self, data: bytes) -> None:
         if self._board:

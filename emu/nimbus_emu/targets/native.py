@@ -16,6 +16,7 @@ from nimbus_emu.wire.sockets import LOOPBACK
 from nimbus_emu.wire.tls import TlsServer, authority_pem
 from nimbus_model.board.flash import partitions
 from nimbus_model.board.profile import n16r8
+from nimbus_model.board.tripwire import Tripwire
 
 
 def port_environment(flash: Path, card: Path | None, **more: object) -> dict[str, str]:
@@ -34,6 +35,7 @@ class NativeTarget(EmulatedTarget):
     def __init__(self, program: Path, hardware: Hardware) -> None:
         super().__init__(hardware)
         self._program = program
+        self.tripwire = Tripwire(is_shared=True)
         self._process: subprocess.Popen[bytes] | None = None
         self._lockstep: Lockstep | None = None
         self._servers: dict[int, tuple[socket.socket, Acceptor]] = {}
@@ -56,6 +58,7 @@ class NativeTarget(EmulatedTarget):
             self.state.flash,
             self.state.card,
             seed=self.next_seed(),
+            tripwire=self.tripwire.path,
             control_socket=theirs.fileno(),
             soft_reset=1 if soft_reset else None,
         )
@@ -100,7 +103,7 @@ class NativeTarget(EmulatedTarget):
             ) from error
         if report.has_reset:
             self._stop()
-            self.power_on(soft_reset=True)
+            self.power_on(self.is_soft_reset())
 
     def write_serial(self, data: bytes) -> None:
         if self._lockstep:
@@ -124,6 +127,7 @@ class NativeTarget(EmulatedTarget):
     def close(self) -> None:
         for server, _ in self._servers.values():
             server.close()
+        self.tripwire.close()
         super().close()
 
     def _stop(self) -> str:

@@ -74,6 +74,8 @@ class Call:
     _connection: "ServerConnection"
     keep_alive: bool
     is_answered: bool = False
+    # Puts the response on the wire, where that is not simply to send it.
+    deliver: Callable[[Link, Response], None] | None = None
 
     @property
     def is_connected(self) -> bool:
@@ -87,6 +89,9 @@ class Call:
         if self.is_waiting:
             self.is_answered = True
             self._connection.finish(self, response)
+
+    def hang_up(self) -> None:
+        self._connection.hang_up()
 
 
 Handler = Callable[[Call], None]
@@ -116,8 +121,15 @@ class ServerConnection:
         self.is_open = False
 
     def finish(self, call: Call, response: Response) -> None:
+        if call.deliver:
+            call.deliver(self._link, response)
+            return
         self._link.send(response.to_bytes())
         if not call.keep_alive:
+            self.hang_up()
+
+    def hang_up(self) -> None:
+        if self.is_open:
             self.is_open = False
             self._link.close()
 

@@ -41,7 +41,8 @@ std::string store_blob(port::Volume& card, std::string_view content, std::string
 }
 
 std::optional<Buffer> read_blob(port::Volume& card, std::string_view name) {
-  const auto size = is_blob_name(name) ? card.size(path_of(name)) : std::nullopt;
+  if (!is_blob_name(name)) return std::nullopt;
+  const auto size = card.size(path_of(name));
   if (!size) return std::nullopt;
   Buffer content;
   char* bytes = content.extend(*size);

@@ -10,6 +10,7 @@
 #include "host.hpp"
 #include "port.hpp"
 #include "scheduler.hpp"
+#include "tripwire.hpp"
 
 namespace nimbus::posix {
 namespace {
@@ -44,6 +45,10 @@ class CardVolume final : public port::Volume {
       const size_t to_boundary = kSector - lseek(file, 0, SEEK_END) % kSector;
       const std::string_view piece = data.substr(0, std::min<int64_t>(to_boundary, room));
       spend_us(write_ns_ * kSector / 1000);
+      if (power_fails_at("card sector")) {
+        if (write(file, piece.data(), piece.size() / 2) < 0) host_failure("cannot write the card");
+        lose_power();
+      }
       if (write(file, piece.data(), piece.size()) != ssize_t(piece.size())) break;
       data.remove_prefix(piece.size());
       room -= piece.size();
@@ -56,13 +61,17 @@ class CardVolume final : public port::Volume {
   bool rename(const std::string& from, const std::string& to) override {
     const Operation operation(*this);
     if (fs::exists(root_ + to, error_)) return false;
+    count_atomic_write("card rename");
     fs::rename(root_ + from, root_ + to, error_);
     return !error_;
   }
 
   bool remove(const std::string& path) override {
     const Operation operation(*this);
-    if (const auto bytes = fs::file_size(root_ + path, error_); !error_) in_folders_ -= bytes;
+    if (const auto bytes = fs::file_size(root_ + path, error_); !error_) {
+      count_atomic_write("card removal");
+      in_folders_ -= bytes;
+    }
     return fs::remove(root_ + path, error_);
   }
 

@@ -8,6 +8,7 @@
 #include "host.hpp"
 #include "port.hpp"
 #include "scheduler.hpp"
+#include "tripwire.hpp"
 #include "util/log.hpp"
 
 namespace nimbus::posix {
@@ -106,6 +107,12 @@ class LittlefsVolume final : public port::Volume {
     return lfs_file_close(&lfs_, &file) == 0 && used;
   }
 
+  void write(const char* medium, size_t offset, const void* data, size_t length) {
+    const bool is_torn = power_fails_at(medium);
+    partition_.write(offset, data, is_torn ? length / 2 : length);
+    if (is_torn) lose_power();
+  }
+
   static LittlefsVolume& of(const lfs_config* config) {
     return *static_cast<LittlefsVolume*>(config->context);
   }
@@ -119,7 +126,7 @@ class LittlefsVolume final : public port::Volume {
 
   static int program_block(const lfs_config* config, lfs_block_t block, lfs_off_t offset,
                            const void* data, lfs_size_t length) {
-    of(config).partition_.write(block * kBlock + offset, data, length);
+    of(config).write("flash program", block * kBlock + offset, data, length);
     of(config).busy_ns_ += length * of(config).program_ns_;
     return 0;
   }
@@ -127,7 +134,7 @@ class LittlefsVolume final : public port::Volume {
   static int erase_block(const lfs_config* config, lfs_block_t block) {
     HostScope host;
     static const std::string erased(kBlock, '\xFF');
-    of(config).partition_.write(block * kBlock, erased.data(), kBlock);
+    of(config).write("flash erase", block * kBlock, erased.data(), kBlock);
     of(config).busy_ns_ += of(config).erase_ns_;
     return 0;
   }

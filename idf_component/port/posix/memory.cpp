@@ -7,6 +7,7 @@
 #include "heap.hpp"
 #include "host.hpp"
 #include "port.hpp"
+#include "tripwire.hpp"
 
 extern "C" {
 void* __real_malloc(size_t bytes);
@@ -41,6 +42,7 @@ Heap* owner_of(const void* block) {
 // As ESP-IDF's malloc: the preferred heap for that size, then the other.
 void* allocate_anywhere(size_t bytes) {
   if (!charging_device) return __real_malloc(bytes);
+  if (allocation_fails(bytes)) return nullptr;
   Heap& internal = heap_of(port::Memory::Internal);
   Heap& psram = heap_of(port::Memory::Psram);
   const bool small = bytes < kSmallObject;
@@ -53,7 +55,9 @@ void* allocate_anywhere(size_t bytes) {
 
 namespace nimbus::port {
 
-void* allocate(Memory memory, size_t bytes) { return posix::heap_of(memory).allocate(bytes); }
+void* allocate(Memory memory, size_t bytes) {
+  return posix::allocation_fails(bytes) ? nullptr : posix::heap_of(memory).allocate(bytes);
+}
 
 void release(void* block) {
   if (!block) return;
@@ -87,6 +91,7 @@ void __wrap_free(void* block) { nimbus::port::release(block); }
 
 void* __wrap_calloc(size_t count, size_t size) {
   using namespace nimbus::posix;
+  const TlsScope tls;
   return charging_device && tls_calloc ? tls_calloc(count, size) : __real_calloc(count, size);
 }
 

@@ -6,6 +6,7 @@
 #include "nvs_format.hpp"
 #include "port.hpp"
 #include "scheduler.hpp"
+#include "tripwire.hpp"
 
 namespace nimbus::port {
 namespace {
@@ -45,6 +46,7 @@ const NvsValue* find(const char* space, const char* key, NvsType type) {
 bool store(NvsContents contents) {
   const std::optional<std::string> image = encode_nvs(contents, nvs().partition.size);
   if (!image) return false;
+  count_atomic_write("NVS");
   nvs().partition.write(0, image->data(), image->size());
   nvs().contents = std::move(contents);
   return true;

@@ -12,6 +12,7 @@ from nimbus_model.board.littlefs_volume import LittlefsVolume
 from nimbus_model.board.network import Certificate, Network
 from nimbus_model.board.nvs import Nvs
 from nimbus_model.board.profile import Profile
+from nimbus_model.board.tripwire import PowerLost, Tripwire
 
 
 class Restart(Exception):
@@ -30,15 +31,17 @@ class Board:
         card: Path | None,
         servers: Mapping[str, Certificate | None],
         seed: int,
+        tripwire: Tripwire | None = None,
     ) -> None:
         self.profile = profile
         self.kernel = Kernel()
         self.internal = Heap(profile.internal_heap)
         self.psram = Heap(profile.psram)
         self._image = FlashImage(flash)
-        self.nvs = Nvs(self._image, self.kernel, profile)
-        self.flash = LittlefsVolume(self._image, self.kernel, profile)
-        self.card = CardVolume(card, self.kernel, profile) if card else None
+        tripwire = tripwire or Tripwire()
+        self.nvs = Nvs(self._image, self.kernel, profile, tripwire)
+        self.flash = LittlefsVolume(self._image, self.kernel, profile, tripwire)
+        self.card = CardVolume(card, self.kernel, profile, tripwire) if card else None
         self.network = Network(self.internal, profile.socket_bytes, servers)
         self.random = random.Random(seed)
         self.uart_input = b""
@@ -54,7 +57,7 @@ class Board:
         """Run until there is output or the limit is reached. False when the chip has reset."""
         try:
             self.kernel.run(limit_us, lambda: self.uart_output or self.network.changed)
-        except Restart:
+        except (Restart, PowerLost):
             return False
         except WatchdogExpired as expired:
             self._report_watchdog(expired.task)

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from nimbus_model.board.kernel import Kernel, Mutex
 from nimbus_model.board.profile import Profile
+from nimbus_model.board.tripwire import Tripwire
 
 _SECTOR = 512
 
@@ -18,7 +19,10 @@ T = TypeVar("T")
 
 
 class CardVolume:
-    def __init__(self, root: Path, kernel: Kernel, profile: Profile) -> None:
+    def __init__(
+        self, root: Path, kernel: Kernel, profile: Profile, tripwire: Tripwire | None = None
+    ) -> None:
+        self._tripwire = tripwire or Tripwire()
         self._root, self._kernel, self._profile = str(root), kernel, profile
         self._lock = Mutex(kernel)
         nested = (path for path in root.glob("*/**/*") if path.is_file())
@@ -44,7 +48,9 @@ class CardVolume:
                 done, fits = 0, data[: self._count_free()]
                 while done < len(fits):
                     self._kernel.spend_us(self._profile.card_write_ns_per_byte * _SECTOR // 1000)
-                    written = file.write(fits[done : done + _SECTOR - file.tell() % _SECTOR])
+                    piece = fits[done : done + _SECTOR - file.tell() % _SECTOR]
+                    written = file.write(self._tripwire.part_written("card sector", piece))
+                    self._tripwire.check_power()
                     done += written
                     self._in_folders += written
             return done == len(data)
@@ -55,6 +61,7 @@ class CardVolume:
         def rename_if_free() -> bool:
             is_free = not os.path.exists(self._root + new)
             if is_free:
+                self._tripwire.count_atomic_write("card rename")
                 os.rename(self._root + old, self._root + new)
             return is_free
 
@@ -63,6 +70,7 @@ class CardVolume:
     def remove(self, path: str) -> bool:
         def remove_file() -> None:
             size = os.path.getsize(self._root + path)
+            self._tripwire.count_atomic_write("card removal")
             os.remove(self._root + path)
             self._in_folders -= size
 

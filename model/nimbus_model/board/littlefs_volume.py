@@ -8,6 +8,7 @@ from littlefs import LittleFSError, UserContext, lfs
 from nimbus_model.board.flash import FlashImage, partitions
 from nimbus_model.board.kernel import Kernel, Mutex
 from nimbus_model.board.profile import Profile
+from nimbus_model.board.tripwire import Tripwire
 
 _BLOCK = 4096
 _ERASED = b"\xff" * _BLOCK
@@ -19,7 +20,8 @@ T = TypeVar("T")
 
 
 class _BlockDevice(UserContext):
-    def __init__(self, image: FlashImage, start: int, profile: Profile) -> None:
+    def __init__(self, image: FlashImage, start: int, profile: Profile, tripwire: Tripwire) -> None:
+        self._tripwire = tripwire
         self._image, self._start, self._profile = image, start, profile
         self.busy_ns = 0
 
@@ -29,20 +31,27 @@ class _BlockDevice(UserContext):
 
     def prog(self, cfg: lfs.LFSConfig, block: int, off: int, data: bytes) -> int:
         self.busy_ns += len(data) * self._profile.flash_program_ns_per_byte
-        self._image.write(self._start + block * _BLOCK + off, data)
-        return 0
+        return self._write("flash program", block * _BLOCK + off, data)
 
     def erase(self, cfg: lfs.LFSConfig, block: int) -> int:
         self.busy_ns += self._profile.flash_erase_us * 1000
-        self._image.write(self._start + block * _BLOCK, _ERASED)
-        return 0
+        return self._write("flash erase", block * _BLOCK, _ERASED)
+
+    def _write(self, medium: str, offset: int, data: bytes) -> int:
+        # An exception cannot pass through littlefs, so a power cut is an error until it returns.
+        part = self._tripwire.part_written(medium, data)
+        self._image.write(self._start + offset, part)
+        return 0 if len(part) == len(data) else LittleFSError.Error.LFS_ERR_IO
 
 
 class LittlefsVolume:
-    def __init__(self, image: FlashImage, kernel: Kernel, profile: Profile) -> None:
+    def __init__(
+        self, image: FlashImage, kernel: Kernel, profile: Profile, tripwire: Tripwire | None = None
+    ) -> None:
+        self._tripwire = tripwire or Tripwire()
         partition = partitions()["littlefs"]
         self._kernel, self._lock = kernel, Mutex(kernel)
-        self._device = _BlockDevice(image, partition.offset, profile)
+        self._device = _BlockDevice(image, partition.offset, profile, self._tripwire)
         self._config = lfs.LFSConfig(
             self._device,
             block_size=_BLOCK,
@@ -65,7 +74,10 @@ class LittlefsVolume:
         return True
 
     def format(self) -> None:
-        lfs.format(self._fs, self._config)
+        try:
+            lfs.format(self._fs, self._config)
+        finally:
+            self._tripwire.check_power()
         self.mount()
 
     def unmount(self) -> None:
@@ -139,6 +151,7 @@ class LittlefsVolume:
                 result = operation()
             except LittleFSError:
                 result = None
+            self._tripwire.check_power()
             busy_ns, self._device.busy_ns = self._device.busy_ns, 0
             self._kernel.spend_us(busy_ns // 1000)
             return result

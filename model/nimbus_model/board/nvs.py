@@ -4,13 +4,17 @@ from nimbus_model.board import nvs_format
 from nimbus_model.board.flash import FlashImage, partitions
 from nimbus_model.board.kernel import Kernel
 from nimbus_model.board.profile import Profile
+from nimbus_model.board.tripwire import Tripwire
 
 _NAME_MAX = 15
 _STRING_LIMIT = 4000
 
 
 class Nvs:
-    def __init__(self, image: FlashImage, kernel: Kernel, profile: Profile) -> None:
+    def __init__(
+        self, image: FlashImage, kernel: Kernel, profile: Profile, tripwire: Tripwire
+    ) -> None:
+        self._tripwire = tripwire
         self._image, self._kernel, self._profile = image, kernel, profile
         self._partition = partitions()["nvs"]
         self._contents = nvs_format.decode(image.read(*self._partition))
@@ -41,6 +45,7 @@ class Nvs:
             encoded = nvs_format.encode(changed, self._partition.size)
         except nvs_format.NvsFull:
             return False
+        self._tripwire.count_atomic_write("NVS")
         self._image.write(self._partition.offset, encoded)
         self._contents = changed
         return True

@@ -1,0 +1,171 @@
+"""Plays a scenario up to one step, makes one thing fail in that step, and looks at the result."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, Self, cast, get_args
+
+from nimbus_emu.errors import BadInput, CheckFailed
+from nimbus_emu.faults.holdings import Holdings
+from nimbus_emu.runner.bench import Bench
+from nimbus_emu.runner.runner import Runner, numbered
+from nimbus_emu.runner.suite import hardware_for, serial_tail
+from nimbus_emu.scenario.document import Limits, Loaded
+from nimbus_emu.scenario.steps import Step
+from nimbus_emu.standins.mishaps import MishapKind
+from nimbus_emu.targets.base import Backend
+
+_NEXT_TURN = {"turn": {"say": "Are you still there?", "llm": {"reply": "Yes."}}}
+_OUT_OF_MEMORY = re.compile(r"operator new failed|no memory for|out of memory")
+
+
+class Point(NamedTuple):
+    """Step 0 is the first boot. `counter` is `write`, a task, or an endpoint and a mishap."""
+
+    step: int
+    counter: str = ""
+    number: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.step}:{self.counter}:{self.number}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        match = re.fullmatch(r"([0-9]{1,7}):([\w.]{1,30}):([1-9][0-9]{0,8})", text, re.ASCII)
+        if not match:
+            raise BadInput(f"--at {text}: expected STEP:COUNTER:NUMBER, as a sweep prints it")
+        return cls(int(match[1]), match[2], int(match[3]))
+
+    @property
+    def mishap(self) -> tuple[str, MishapKind] | None:
+        endpoint, _, kind = self.counter.partition(".")
+        return (endpoint, cast(MishapKind, kind)) if kind in get_args(MishapKind) else None
+
+
+@dataclass
+class Observation:
+    counts: dict[str, int] = field(default_factory=dict)
+    requests: dict[str, int] = field(default_factory=dict)
+    victim: str = ""
+    # What the step told its user; None when it failed its own checks.
+    answer: Any = None
+    next_turn: str = ""
+    free: dict[str, int] = field(default_factory=dict)
+    holdings: Holdings = field(default_factory=Holdings)
+    problems: list[str] = field(default_factory=list)
+    tail: str = ""
+    log: str = ""
+
+
+def flat_steps(steps: list[Step]) -> Iterator[Step]:
+    for step in steps:
+        if not step.repeat:
+            yield step
+            continue
+        for number in range(1, step.repeat.times + 1):
+            yield from flat_steps(numbered(step.repeat.steps, number))
+
+
+def _answer_of(step: Step, result: Any) -> Any:
+    if step.turn:
+        return (result.outcome, result.replies) if result.outcome == "ok" else None
+    if step.http:
+        return result and result.status
+    return result and not result.is_error if step.mcp else None
+
+
+class _Attempt:
+    def __init__(self, loaded: Loaded, bench: Bench, point: Point, is_altered: bool) -> None:
+        self._is_altered = is_altered
+        self._scenario, self._bench, self._point = loaded.scenario, bench, point
+        self._steps = list(flat_steps(loaded.scenario.steps))
+        # A fault may cost heap for a moment, so the scenario's limits do not apply.
+        self._runner = Runner(bench, Limits())
+        self.seen = Observation()
+
+    def run(self) -> None:
+        for index in range(self._point.step):
+            self._play(index)
+        monitor = self._bench.monitor
+        first_line, first_crash = len(monitor.lines), len(monitor.crashes)
+        with self._runner.tolerating_crashes():
+            self._play_with_fault()
+        if self._point.number:
+            self._judge_crashes(first_crash, monitor.text_since(first_line))
+        self._look_afterwards()
+        self.seen.problems += [f"a stand-in had to refuse {each}" for each in self._runner.refused]
+
+    def _play(self, index: int) -> Any:
+        if index == 0:
+            return self._runner.boot(self._scenario.boot.expect)
+        step = self._steps[index - 1]
+        try:
+            return _answer_of(step, self._runner.step(step))
+        except CheckFailed as failure:
+            if self._is_altered and "expect" in failure.location:
+                return None
+            raise
+
+    def _play_with_fault(self) -> None:
+        bench, point, seen = self._bench, self._point, self.seen
+        mishaps, tripwire = bench.services.mishaps, bench.target.tripwire
+        mishaps.requests.clear()
+        if point.mishap:
+            mishaps.plan(*point.mishap, spared=point.number - 1)
+        tripwire.arm(*((point.counter, point.number) if point.number else ()))
+        try:
+            seen.answer = self._play(point.step)
+        except CheckFailed:
+            if not point.number:
+                raise
+            bench.timeline.cancel_side_tasks()
+        seen.counts, seen.requests = tripwire.counts(), dict(mishaps.requests)
+        seen.victim = tripwire.victim
+        if point.mishap and point.mishap[0] not in mishaps.unmet:
+            seen.victim = point.mishap[1]
+        if not seen.victim:
+            tripwire.arm()
+        mishaps.clear()
+        bench.services.ledger.clear_faults()
+        if not bench.wait_until_ready():
+            raise CheckFailed("the device did not come back")
+
+    def _judge_crashes(self, first: int, log: str) -> None:
+        step = self._steps[self._point.step - 1] if self._point.step else None
+        for crash in self._bench.monitor.crashes[first:]:
+            is_clean_restart = crash.kind == "abort" and _OUT_OF_MEMORY.search(log)
+            if crash.is_fatal and not is_clean_restart and not (step and step.expects(crash.kind)):
+                self.seen.problems.append(f"unexpected crash: {crash}")
+
+    def _look_afterwards(self) -> None:
+        bench, seen = self._bench, self.seen
+        bench.wait_for_upkeep()
+        seen.next_turn = "failed"
+        with suppress(CheckFailed):
+            seen.next_turn = self._runner.step(Step.model_validate(_NEXT_TURN)).outcome
+        bench.wait_for_upkeep()
+        status = bench.command("STATUS", "STATUS ")
+        seen.free = {name: int(n) for name, n in re.findall(r" (heap|psram)=([0-9]+)", status)}
+        # Only what is stored counts.
+        self._runner.step(Step(reboot="power"))
+        seen.holdings = Holdings.read(bench)
+
+
+def attempt(
+    loaded: Loaded, backend: Backend, seed: int, point: Point, is_altered: bool
+) -> Observation:
+    """A point without a number has no fault, and shows what should happen.
+
+    A scenario that `is_altered` runs on other hardware than its expectations were written for.
+    """
+    device = loaded.scenario.device
+    with Bench(backend, device, hardware_for(device, seed, Path(loaded.source.name))) as bench:
+        trial = _Attempt(loaded, bench, point, is_altered)
+        try:
+            trial.run()
+        except CheckFailed as failure:
+            trial.seen.problems.append(str(failure))
+        trial.seen.tail, trial.seen.log = serial_tail(bench), bench.monitor.text_since(0)
+    return trial.seen

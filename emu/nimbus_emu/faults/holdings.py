@@ -1,0 +1,75 @@
+"""What a device holds for its owner, read over HTTP, and what a fault may have done to it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Self
+from urllib.parse import quote
+
+from nimbus_emu.errors import CheckFailed
+from nimbus_emu.runner.bench import Bench
+from nimbus_emu.runner.checks import show
+from nimbus_emu.wire.http import Request
+
+_FACT_PAGE = 200
+
+
+def _get(bench: Bench, target: str) -> Any:
+    response = bench.request(Request("GET", target, bench.authorisation()))
+    if not response or response.status != 200 or not isinstance(response.data, dict):
+        raise CheckFailed(f"GET {target} answers {response.text if response else 'nothing'}")
+    return response.data
+
+
+def _facts(bench: Bench, route: str) -> Iterator[dict[str, Any]]:
+    offset = 0
+    while page := _get(bench, f"{route}?limit={_FACT_PAGE}&offset={offset}")["entries"]:
+        yield from page
+        if len(page) < _FACT_PAGE:
+            return
+        offset += len(page)
+
+
+def _messages(bench: Bench) -> Iterator[str]:
+    cursor = ""
+    while True:
+        page = _get(bench, f"/api/mem/episodic?kind=message&limit=100{cursor}")
+        yield from (f"{row['role']}: {row['text']}" for row in page["messages"])
+        if not page["olderExists"]:
+            return
+        cursor = f"&before={quote(str(page['nextBefore']))}"
+
+
+@dataclass
+class Holdings:
+    # Each changes in one step, or not at all.
+    items: dict[str, Any] = field(default_factory=dict)
+    messages: Counter[str] = field(default_factory=Counter)
+
+    @classmethod
+    def read(cls, bench: Bench) -> Self:
+        orch = _get(bench, "/api/orch")
+        items = {
+            "running memory": orch["mem"],
+            "directive": orch["directive"],
+            "scratchpad": _get(bench, "/api/mem/scratchpad"),
+            **_get(bench, "/api/mem/config"),
+        }
+        has_card = _get(bench, "/api/mem/stats")["sdPresent"]
+        for fact in _facts(bench, "/api/mem/archive") if has_card else ():
+            items[f"fact {show(fact['content'])}"] = "archived"
+        for fact in _facts(bench, "/api/mem/vector"):
+            items[f"fact {show(fact['content'])}"] = "pinned" if fact["permanent"] else "stored"
+        return cls(items, Counter(_messages(bench)))
+
+    def damage(self, before: Self, after: Self, was_acknowledged: bool) -> Iterator[str]:
+        """`before` and `after` are what the device holds around the step when nothing fails."""
+        allowed = [after] if was_acknowledged else [before, after]
+        for name in sorted({*self.items, *before.items, *after.items}):
+            value, expected = self.items.get(name), [each.items.get(name) for each in allowed]
+            if value not in expected:
+                wanted = " or ".join(dict.fromkeys(map(show, expected)))
+                state = "is lost" if value is None else f"is {show(value)}, not {wanted}"
+                yield f"{name} {state}"
+        for message in (allowed[0].messages & after.messages) - self.messages:
+            yield f"the history has lost {show(message)}"

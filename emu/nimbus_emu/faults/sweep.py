@@ -1,0 +1,119 @@
+"""Repeats a scenario with one fault at each possible point, and judges what is left."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self, get_args
+
+from nimbus_emu.errors import BadInput, CheckFailed
+from nimbus_emu.faults.attempt import Observation, Point, attempt, flat_steps
+from nimbus_emu.scenario.document import Loaded, load
+from nimbus_emu.scenario.yaml_source import Source
+from nimbus_emu.standins.mishaps import MishapKind
+from nimbus_emu.targets.base import Backend
+from nimbus_model.board.tripwire import WRITE
+
+# Of each task's allocations inside mbedTLS, in each step.
+_TLS_SAMPLE = 25
+# A turn that failed leaves other texts in memory than one that did not.
+_LEAK_TOLERANCE = {"heap": 1024, "psram": 8192}
+
+
+class Verdict(NamedTuple):
+    path: Path
+    point: Point
+    # Empty when the point was never reached.
+    victim: str
+    problems: list[str]
+    log: str
+
+
+@dataclass(frozen=True)
+class Subject:
+    path: Path
+    backend: Backend
+    seed: int
+    # Replaces the scenario's `device.sd`.
+    has_card: bool | None = None
+
+    def load(self) -> Loaded:
+        scenario, source = load(Source.read(self.path))
+        if self.has_card is not None:
+            device = scenario.device.model_copy(update={"sd": self.has_card})
+            scenario = scenario.model_copy(update={"device": device})
+        return Loaded(scenario, source)
+
+    def attempt(self, point: Point) -> Observation:
+        return attempt(self.load(), self.backend, self.seed, point, self.has_card is not None)
+
+    def step_count(self) -> int:
+        return 1 + sum(1 for _ in flat_steps(self.load().scenario.steps))
+
+    def without_fault(self, step: int) -> Observation:
+        if step >= self.step_count():
+            raise BadInput(f"{self.path}: it has no step {step}")
+        seen = self.attempt(Point(step))
+        if seen.problems:
+            raise CheckFailed(f"{self.path}: step {step} fails with no fault: {seen.problems[0]}")
+        seen.log = seen.tail = ""
+        return seen
+
+
+class Trial(NamedTuple):
+    subject: Subject
+    point: Point
+    before: Observation
+    after: Observation
+
+    @classmethod
+    def at(cls, subject: Subject, point: Point) -> Self:
+        after = subject.without_fault(point.step)
+        return cls(subject, point, subject.without_fault(max(point.step - 1, 0)), after)
+
+    def run(self) -> Verdict:
+        subject = self.subject
+        seen = subject.attempt(self.point)
+        problems = seen.problems or list(self._damage(seen))
+        return Verdict(subject.path, self.point, seen.victim, problems, seen.log * bool(problems))
+
+    def _damage(self, seen: Observation) -> Iterator[str]:
+        before, after = self.before, self.after
+        was_acknowledged = bool(seen.answer) and seen.answer == after.answer
+        yield from seen.holdings.damage(before.holdings, after.holdings, was_acknowledged)
+        if seen.next_turn not in ("ok", before.next_turn, after.next_turn):
+            yield f"the next turn ended as `{seen.next_turn}`"
+        for name, tolerance in _LEAK_TOLERANCE.items():
+            missing = min(before.free[name], after.free[name]) - seen.free[name]
+            if missing > tolerance:
+                yield f"{missing:,} bytes of {name} have leaked"
+
+
+def _points(kind: str, step: int, seen: Observation, chance: random.Random) -> Iterator[Point]:
+    if kind == "network":
+        counts = {
+            f"{endpoint}.{mishap}": count
+            for endpoint, count in seen.requests.items()
+            for mishap in get_args(MishapKind)
+        }
+    else:
+        counts = {
+            name: count
+            for name, count in seen.counts.items()
+            if (name == WRITE) == (kind == "power")
+        }
+    for counter, count in counts.items():
+        numbers = list(range(1, count + 1))
+        if counter.endswith(".tls") and count > _TLS_SAMPLE:
+            numbers = sorted(chance.sample(numbers, _TLS_SAMPLE))
+        yield from (Point(step, counter, number) for number in numbers)
+
+
+def plan(kind: str, subject: Subject) -> list[Trial]:
+    chance = random.Random(subject.seed)
+    around = [subject.without_fault(step) for step in range(subject.step_count())]
+    return [
+        Trial(subject, point, around[max(step - 1, 0)], after)
+        for step, after in enumerate(around)
+        for point in _points(kind, step, after, chance)
+    ]

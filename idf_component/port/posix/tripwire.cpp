@@ -1,0 +1,81 @@
+#include "tripwire.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include <cstdint>
+#include <cstring>
+
+#include "host.hpp"
+#include "outside.hpp"
+#include "scheduler.hpp"
+
+namespace nimbus::posix {
+namespace {
+
+// As `Counters` in the model's board/tripwire.py.
+struct Counter {
+  char name[32];
+  int64_t count;
+  int64_t trips_at;
+};
+
+struct Shared {
+  int64_t is_power_lost;
+  int64_t failed_bytes;
+  char medium[16];
+  Counter counters[16];
+};
+
+bool is_in_tls = false;
+
+Shared* shared() {
+  static Shared* const mapped = []() -> Shared* {
+    if (!has_setting("NIMBUS_TRIPWIRE")) return nullptr;
+    const int file = open(setting("NIMBUS_TRIPWIRE"), O_RDWR | O_CLOEXEC);
+    void* memory = mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (memory == MAP_FAILED) host_failure("cannot map the tripwire");
+    return static_cast<Shared*>(memory);
+  }();
+  return mapped;
+}
+
+bool trips(const char* name, const char* suffix = "") {
+  if (!shared()) return false;
+  char whole[sizeof(Counter::name)] = {};
+  std::strncat(std::strncat(whole, name, 16), suffix, 8);
+  for (Counter& counter : shared()->counters) {
+    if (!counter.name[0]) std::memcpy(counter.name, whole, sizeof whole);
+    if (std::strcmp(counter.name, whole) == 0) return ++counter.count == counter.trips_at;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool power_fails_at(const char* medium) {
+  if (!trips("write")) return false;
+  std::strncpy(shared()->medium, medium, sizeof(Shared::medium) - 1);
+  return true;
+}
+
+void lose_power() {
+  HostScope host;
+  shared()->is_power_lost = 1;
+  outside().reset();
+}
+
+void count_atomic_write(const char* medium) {
+  if (power_fails_at(medium)) lose_power();
+}
+
+bool allocation_fails(size_t bytes) {
+  if (!trips(running_task(), is_in_tls ? ".tls" : "")) return false;
+  shared()->failed_bytes = bytes;
+  return true;
+}
+
+TlsScope::TlsScope() { is_in_tls = true; }
+TlsScope::~TlsScope() { is_in_tls = false; }
+
+}  // namespace nimbus::posix

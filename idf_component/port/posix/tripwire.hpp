@@ -1,0 +1,25 @@
+// Counts writes and allocations, and makes the one fail that the harness has chosen. The counts
+// live in a file that both map, so they outlast a reset.
+#pragma once
+
+#include <cstddef>
+
+namespace nimbus::posix {
+
+// Call before each write to `medium`. When true, write a part at most, then call `lose_power`.
+bool power_fails_at(const char* medium);
+[[noreturn]] void lose_power();
+// For a write that happens whole or not at all.
+void count_atomic_write(const char* medium);
+
+bool allocation_fails(size_t bytes);
+
+// Allocations inside it are mbedTLS's, which are counted apart.
+class TlsScope {
+ public:
+  TlsScope();
+  ~TlsScope();
+  TlsScope(const TlsScope&) = delete;
+};
+
+}  // namespace nimbus::posix
