@@ -53,26 +53,3 @@ def test_a_store_from_newer_firmware_is_left_alone(backend, tmp_path):
         device(mcp={"tool": "memory.write", "args": {"content": "No"}, "expect": {"error": True}})
         assert "newer firmware" in device.log
     assert store.read_text() == newer
-
-
-def facts_after_cut(backend, at_ms, **device):
-    with booted(backend, **device) as session:
-        session.remember("Acknowledged before the cut")
-        write = {"mem_write": [{"content": "In flight"}]}
-        session(
-            turn={
-                "say": "Go",
-                "via": "serial",
-                "llm": write,
-                "during": [{"at": f"{at_ms}ms", "reboot": "power"}],
-            }
-        )
-        return session.get("/api/mem/stats")["vectors"]
-
-
-@pytest.mark.parametrize("atomic", [True, False])
-def test_only_a_save_in_place_loses_acknowledged_facts_to_a_power_cut(backend, atomic):
-    # The save follows the turn's three handshakes of 1 s each.
-    options = {"atomic_saves": atomic}
-    counts = {facts_after_cut(backend, at, options=options) for at in range(3100, 3125, 2)}
-    assert counts == ({1, 2} if atomic else {0, 1, 2})

@@ -61,7 +61,9 @@ ToolResult ToolResult::json(const std::function<void(JsonWriter&)>& write) {
 }
 
 Tools::Tools(History& audit, const Calendar& calendar)
-    : audit_(audit), calendar_(calendar), descriptions_(asset("tools.json")) {}
+    : audit_(audit),
+      calendar_(calendar),
+      descriptions_(JsonDocument::required(asset("tools.json"))) {}
 
 void Tools::add(std::string_view name, Handler handler) {
   for (const Json description : descriptions_.root().items()) {

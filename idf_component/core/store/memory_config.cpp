@@ -6,7 +6,7 @@ namespace nimbus {
 
 MemoryConfig MemoryConfig::load(const Settings& settings) {
   MemoryConfig config;
-  config.update(JsonDocument(settings.get("memcfg")).root());
+  config.update(JsonDocument::required(settings.get("memcfg")).root());
   return config;
 }
 

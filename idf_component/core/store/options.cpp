@@ -8,7 +8,8 @@ namespace nimbus {
 Options Options::load() {
   Options options;
   if constexpr (!kTestHooks) return options;
-  const JsonDocument stored(port::nvs_get("nimbus", "options", port::NvsType::String).value_or(""));
+  const auto stored = JsonDocument::required(
+      port::nvs_get("nimbus", "options", port::NvsType::String).value_or(""));
   if (stored["tls_memory"].text() == "internal") options.tls_memory = port::Memory::Internal;
   options.console_turn_on_main_loop = stored["console_turn"].text() == "main_loop";
   options.turn_floor = stored["turn_floor"].integer().value_or(options.turn_floor);

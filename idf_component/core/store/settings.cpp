@@ -26,7 +26,7 @@ bool is_chat_list(std::string_view value) {
 
 }  // namespace
 
-Settings::Settings() : declared_(asset("settings.json")) {}
+Settings::Settings() : declared_(JsonDocument::required(asset("settings.json"))) {}
 
 std::string Settings::get(std::string_view name) const {
   auto stored = port::nvs_get(kSpace, std::string(name).c_str(), port::NvsType::String);

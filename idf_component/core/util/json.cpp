@@ -10,6 +10,7 @@
 
 #include "port.hpp"
 #include "util/json_syntax.hpp"
+#include "util/log.hpp"
 #include "util/text.hpp"
 
 namespace nimbus {
@@ -63,6 +64,13 @@ JsonDocument::JsonDocument(std::string_view text, int max_depth, Trailing traili
   root_.reset(cJSON_ParseWithLength(copy.data(), end));
   // The syntax is known to be good, which leaves cJSON one reason to fail.
   out_of_memory_ = !root_;
+}
+
+JsonDocument JsonDocument::required(std::string_view text) {
+  JsonDocument document(text);
+  if (!document.out_of_memory()) return document;
+  log_error("json", "out of memory for a document that the firmware needs");
+  std::abort();
 }
 
 void JsonDocument::Delete::operator()(cJSON* root) const { cJSON_Delete(root); }

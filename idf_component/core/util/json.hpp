@@ -68,6 +68,10 @@ class JsonDocument {
   explicit JsonDocument(std::string_view text, int max_depth = kDefaultDepth,
                         Trailing trailing = Trailing::Refused);
 
+  // For settings and descriptions, where a silent default would do harm: like `new`, it restarts
+  // the device when memory runs out.
+  static JsonDocument required(std::string_view text);
+
   // Absent when the text was malformed or memory ran out.
   Json root() const { return Json(root_.get()); }
   Json operator[](std::string_view name) const { return root()[name]; }
