@@ -38,7 +38,9 @@ def test_no_power_cut_loses_anything(cli, tmp_path, target, card):
 @TARGETS
 def test_a_save_in_place_is_found_and_its_command_replays_it(cli, tmp_path, target):
     result = cli("sweep", "power", scenario(tmp_path, "false"), "--target", target)
-    found = re.search(r'fact "The ladder is in the garage" is lost\n +nimbus-emu (.*)', result.stdout)
+    found = re.search(
+        r'fact "The ladder is in the garage" is lost\n +nimbus-emu (.*)', result.stdout
+    )
     assert result.exit_code == 1
     replayed = cli(*shlex.split(found[1]))
     assert (replayed.exit_code, tried(replayed)) == (1, 1)
@@ -86,6 +88,9 @@ def test_a_sweep_that_tries_nothing_does_not_pass(cli, tmp_path, arguments, mess
     ],
 )
 def test_what_counts_as_damage(note, messages, was_acknowledged, damage):
-    before, after = Holdings({"note": "old"}, Counter("a")), Holdings({"note": "new"}, Counter("ab"))
+    before, after = (
+        Holdings({"note": "old"}, Counter("a")),
+        Holdings({"note": "new"}, Counter("ab")),
+    )
     found = Holdings({"note": note}, Counter(messages)).damage(before, after, was_acknowledged)
     assert list(found) == damage

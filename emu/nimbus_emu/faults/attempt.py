@@ -15,14 +15,16 @@ from nimbus_emu.runner.suite import hardware_for, serial_tail
 from nimbus_emu.scenario.document import Limits, Loaded
 from nimbus_emu.scenario.steps import Step
 from nimbus_emu.standins.mishaps import MishapKind
-from nimbus_emu.targets.base import Backend
+from nimbus_emu.targets.base import Backend, Route
 
+SERVICES = ("openai", "telegram")
+BAD_ROUTES = tuple(route for route in get_args(Route) if route != "up")
 _NEXT_TURN = {"turn": {"say": "Are you still there?", "llm": {"reply": "Yes."}}}
 _OUT_OF_MEMORY = re.compile(r"operator new failed|no memory for|out of memory")
 
 
 class Point(NamedTuple):
-    """Step 0 is the first boot. `counter` is `write`, a task, or an endpoint and a mishap."""
+    """Step 0 is the first boot. `counter` is `write`, a task, or a network fault."""
 
     step: int
     counter: str = ""
@@ -42,6 +44,12 @@ class Point(NamedTuple):
     def mishap(self) -> tuple[str, MishapKind] | None:
         endpoint, _, kind = self.counter.partition(".")
         return (endpoint, cast(MishapKind, kind)) if kind in get_args(MishapKind) else None
+
+    @property
+    def route(self) -> tuple[str, Route] | None:
+        service, _, route = self.counter.partition(".")
+        is_route = service in SERVICES and route in BAD_ROUTES
+        return (service, cast(Route, route)) if is_route else None
 
 
 @dataclass
@@ -114,6 +122,8 @@ class _Attempt:
         mishaps.requests.clear()
         if point.mishap:
             mishaps.plan(*point.mishap, spared=point.number - 1)
+        if point.route:
+            bench.change_route(*point.route)
         tripwire.arm(*((point.counter, point.number) if point.number else ()))
         try:
             seen.answer = self._play(point.step)
@@ -125,6 +135,10 @@ class _Attempt:
         seen.victim = tripwire.victim
         if point.mishap and point.mishap[0] not in mishaps.unmet:
             seen.victim = point.mishap[1]
+        if point.route:
+            seen.victim = point.route[1]
+        for service in SERVICES:
+            bench.change_route(service, "up")
         if not seen.victim:
             tripwire.arm()
         mishaps.clear()

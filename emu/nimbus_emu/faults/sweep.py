@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Self, get_args
 
 from nimbus_emu.errors import BadInput, CheckFailed
-from nimbus_emu.faults.attempt import Observation, Point, attempt, flat_steps
+from nimbus_emu.faults.attempt import BAD_ROUTES, SERVICES, Observation, Point, attempt, flat_steps
 from nimbus_emu.scenario.document import Loaded, load
 from nimbus_emu.scenario.yaml_source import Source
 from nimbus_emu.standins.mishaps import MishapKind
@@ -96,6 +96,8 @@ def _points(kind: str, step: int, seen: Observation, chance: random.Random) -> I
             for endpoint, count in seen.requests.items()
             for mishap in get_args(MishapKind)
         }
+        if seen.requests:
+            counts |= {f"{service}.{route}": 1 for service in SERVICES for route in BAD_ROUTES}
     else:
         counts = {
             name: count

@@ -12,7 +12,7 @@ from nimbus_emu.scenario.steps import OWNER
 from nimbus_emu.scenario.values import SECOND, ClockChange
 from nimbus_emu.standins import services
 from nimbus_emu.standins.services import Services
-from nimbus_emu.targets.base import Backend, Capability, Hardware
+from nimbus_emu.targets.base import Backend, Capability, Hardware, Route
 from nimbus_emu.wire.http import ClientCall, Request, Response
 
 _BOOT_TIMEOUT = 90 * SECOND
@@ -118,6 +118,12 @@ class Bench:
         date = change.seconds + (self.date() if change.is_relative else 0)
         self._date_at_zero = date - self.target.now_us // SECOND
         self.command(f"CLOCK {date}", "CLOCK ")
+
+    def change_route(self, name: str, route: Route) -> None:
+        service = self.services.openai if name == "openai" else self.services.telegram
+        self.target.change_route(service.HOST, route)
+        if route != "up":
+            self.services.hang_up(service)
 
     def wait_for_upkeep(self) -> None:
         """Returns once the turn task has done what was due."""

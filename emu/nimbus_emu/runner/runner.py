@@ -125,6 +125,9 @@ class Runner:
             bench.change_clock(step.clock)
             if not is_nested:
                 bench.wait_for_upkeep()
+        elif step.route:
+            for service, route in step.route.items():
+                bench.change_route(service, route)
         elif step.power_cut:
             bench.target.tripwire.arm(number=step.power_cut.at_write)
             self._is_cut_planned = True

@@ -30,7 +30,7 @@ def _needs_of(steps: list[Step]) -> Iterator[Capability]:
         turn = step.turn
         if turn or step.mcp or step.fault or step.clock:
             yield Capability.PROVISIONING
-        if step.power_cut:
+        if step.power_cut or step.route:
             yield Capability.TRIPWIRE
         if step.card:
             yield Capability.CARD

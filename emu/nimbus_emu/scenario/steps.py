@@ -15,6 +15,7 @@ from nimbus_emu.scenario.expectations import (
 )
 from nimbus_emu.scenario.values import Clock, Duration, Node, Text, parse_text, problem
 from nimbus_emu.standins.mishaps import MishapKind
+from nimbus_emu.targets.base import Route
 
 OWNER = "owner"
 _CONSOLE_TEXT_MAX = 507
@@ -252,6 +253,8 @@ class Step(Node):
     """Jumps the calendar: +31d, -2h, or a date."""
     fault: Fault | None = None
     """Makes a service answer with an error."""
+    route: Annotated[dict[Literal["openai", "telegram"], Route], Field(min_length=1)] | None = None
+    """What connections to a service meet, until it is `up` again."""
     power_cut: PowerCut | None = None
     """Cuts the power in a later step. It returns at once."""
     card: Literal["remove", "insert", "fill", "free"] | None = None

@@ -2,6 +2,7 @@
 
 import random
 import zlib
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
@@ -14,7 +15,7 @@ from nimbus_emu.standins.openai import OpenAi
 from nimbus_emu.standins.script import Scripts
 from nimbus_emu.standins.telegram import Telegram
 from nimbus_emu.wire.http import Handler, ServerConnection
-from nimbus_emu.wire.link import Acceptor
+from nimbus_emu.wire.link import Acceptor, Link
 from nimbus_emu.wire.timers import Timers
 
 OPENAI_KEY = "sk-stand-in-0123456789abcdef"
@@ -44,10 +45,21 @@ class Services:
     ) -> None:
         self.ledger = Ledger(keeps_traffic)
         self.mishaps = Mishaps(timers)
+        self._connections: dict[Handler, list[ServerConnection]] = defaultdict(list)
         self.scripts = Scripts()
         self.telegram = Telegram(BOT_TOKEN, OWNER_CHAT, self.ledger, timers, date)
         self.openai = OpenAi(OPENAI_KEY, self.ledger, self.scripts, timers, date)
 
     def acceptor(self, handler: Handler) -> Acceptor:
+        return partial(self._accept, handler)
+
+    def hang_up(self, handler: Handler) -> None:
+        for connection in self._connections[handler]:
+            connection.hang_up()
+
+    def _accept(self, handler: Handler, link: Link) -> ServerConnection:
         served = partial(self.mishaps.serve, handler)
-        return partial(ServerConnection, served, self.ledger.refusals.append)
+        connection = ServerConnection(served, self.ledger.refusals.append, link)
+        still_open = [each for each in self._connections[handler] if each.is_open]
+        self._connections[handler] = [*still_open, connection]
+        return connection

@@ -5,9 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from typing import Literal
 
 from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
 from nimbus_model.board.tripwire import Tripwire
+
+Route = Literal["up", "refused", "silent", "stalled_handshake", "bad_certificate"]
 
 
 class Capability(StrEnum):
@@ -101,6 +104,10 @@ class Target(ABC):
     @abstractmethod
     def write_settings(self, settings: dict[str, str], erase: bool = False) -> None:
         """Change NVS while the power is off."""
+
+    def change_route(self, host: str, route: Route) -> None:
+        """What new connections to `host` meet. Only for a target with a tripwire."""
+        raise NotImplementedError
 
     def change_card(self, action: str) -> None:
         """`remove`, `insert`, `fill` or `free`. Only for a target with that capability."""

@@ -1,10 +1,10 @@
 """The Python model, in this process."""
 
-from nimbus_emu.targets.base import Hardware
+from nimbus_emu.targets.base import Hardware, Route
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
 from nimbus_model.board.board import Board
-from nimbus_model.board.network import Certificate, Socket
+from nimbus_model.board.network import Certificate, Server, Socket
 from nimbus_model.board.profile import n16r8
 from nimbus_model.board.tripwire import Tripwire
 from nimbus_model.firmware.app.firmware import start_firmware
@@ -32,7 +32,8 @@ class ModelTarget(EmulatedTarget):
         self.tripwire = Tripwire()
         self._board: Board | None = None
         self._now_us = self._boot_us = 0
-        self._certificates: dict[str, Certificate | None] = {}
+        self._servers: dict[str, Server] = {}
+        self._addresses: dict[str, str] = {}
         self._acceptors: dict[str, Acceptor] = {}
         self.peers: dict[Socket, Peer] = {}
         self.has_input = False
@@ -47,9 +48,7 @@ class ModelTarget(EmulatedTarget):
 
     def power_on(self, soft_reset: bool = False) -> None:
         flash, card = self.state.flash, self.state.card
-        self._board = Board(
-            n16r8(), flash, card, self._certificates, self.next_seed(), self.tripwire
-        )
+        self._board = Board(n16r8(), flash, card, self._servers, self.next_seed(), self.tripwire)
         self._board.boot(start_firmware, soft_reset)
         self._boot_us, self.has_input = self._now_us, True
 
@@ -94,8 +93,17 @@ class ModelTarget(EmulatedTarget):
     def expose(self, host: str, accept: Acceptor) -> str:
         address = f"127.0.0.1:{44_300 + len(self._acceptors)}"
         self._acceptors[address] = accept
-        self._certificates[address] = Certificate(host, _AUTHORITY)
+        self._addresses[host] = address
+        self.change_route(host, "up")
         return address
+
+    def change_route(self, host: str, route: Route) -> None:
+        self._servers[self._addresses[host]] = Server(
+            Certificate("other.invalid" if route == "bad_certificate" else host, _AUTHORITY),
+            accepts=route != "refused",
+            answers_connect=route != "silent",
+            answers_handshake=route != "stalled_handshake",
+        )
 
     def authority_pem(self) -> str:
         return _AUTHORITY

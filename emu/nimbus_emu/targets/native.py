@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from nimbus_emu.errors import TargetUnavailable
-from nimbus_emu.targets.base import Hardware
+from nimbus_emu.targets.base import Hardware, Route
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.lockstep import Lockstep
 from nimbus_emu.targets.same_core import SameCore
-from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
+from nimbus_emu.wire.link import Acceptor, DeadLink, DeafPeer, Link, Peer
 from nimbus_emu.wire.sockets import LOOPBACK
 from nimbus_emu.wire.tls import TlsServer, authority_pem
 from nimbus_model.board.flash import partitions
@@ -39,6 +39,7 @@ class NativeTarget(EmulatedTarget):
         self._process: subprocess.Popen[bytes] | None = None
         self._lockstep: Lockstep | None = None
         self._servers: dict[int, tuple[socket.socket, Acceptor]] = {}
+        self._exposed: dict[str, tuple[int, Acceptor]] = {}
         self._now_us = self._boot_us = 0
         self._is_starting = False
 
@@ -119,7 +120,16 @@ class NativeTarget(EmulatedTarget):
         server = socket.create_server((LOOPBACK, 0))
         port = server.getsockname()[1]
         self._servers[port] = server, partial(TlsServer, host, accept)
+        self._exposed[host] = port, accept
         return f"{LOOPBACK}:{port}"
+
+    def change_route(self, host: str, route: Route) -> None:
+        port, accept = self._exposed[host]
+        name = "other.invalid" if route == "bad_certificate" else host
+        secured: Acceptor = partial(TlsServer, name, accept)
+        acceptor = DeafPeer if route == "stalled_handshake" else secured
+        self._servers[port] = self._servers[port][0], acceptor
+        self.tripwire.block(port, route)
 
     def authority_pem(self) -> str:
         return authority_pem()

@@ -31,3 +31,16 @@ class DeadLink:
 
     def close(self) -> None:
         pass
+
+
+class DeafPeer:
+    """Takes a connection and never answers."""
+
+    def __init__(self, link: Link) -> None:
+        pass
+
+    def received(self, data: bytes) -> None:
+        pass
+
+    def closed(self) -> None:
+        pass

@@ -46,6 +46,6 @@ set_target_properties(nimbus PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR
 target_link_options(nimbus PRIVATE -no-pie -pthread -Wl,-z,now
   "-Wl,-T,${CMAKE_CURRENT_SOURCE_DIR}/static_ram.ld")
 foreach(function malloc calloc realloc free
-                 getaddrinfo socket bind listen accept connect send recv close)
+                 getaddrinfo socket bind listen accept connect send recv select close)
   target_link_options(nimbus PRIVATE "-Wl,--wrap=${function}")
 endforeach()

@@ -9,6 +9,7 @@
 #include <cerrno>
 
 #include "host.hpp"
+#include "tripwire.hpp"
 #include "util/text.hpp"
 
 namespace nimbus::posix {
@@ -126,6 +127,7 @@ void Lockstep::request_reset() {
 }
 
 bool Lockstep::is_ready(int socket, bool writable) {
+  if (unanswered_.count(socket)) return false;
   if (socket == listener_) return connection_of(-1) != nullptr;
   const Connection* connection = connection_of(socket);
   if (!connection || connection->peer_state == 'c') return true;
@@ -161,6 +163,12 @@ int Lockstep::connect(int socket, const sockaddr* address, socklen_t length) {
   const auto* target = reinterpret_cast<const sockaddr_in*>(address);
   if (address->sa_family != AF_INET || target->sin_addr.s_addr != htonl(INADDR_LOOPBACK)) {
     return fail_with(ENETUNREACH);
+  }
+  const Blockage blockage = blockage_at(ntohs(target->sin_port));
+  if (blockage == Blockage::Refused) return fail_with(ECONNREFUSED);
+  if (blockage == Blockage::Silent) {
+    unanswered_.insert(socket);
+    return fail_with(EINPROGRESS);
   }
   const int flags = fcntl(socket, F_GETFL);
   fcntl(socket, F_SETFL, flags & ~O_NONBLOCK);
@@ -199,6 +207,7 @@ ssize_t Lockstep::recv(int socket, void* out, size_t capacity) {
 }
 
 void Lockstep::closing(int socket) {
+  unanswered_.erase(socket);
   const auto is_it = [&](const auto& entry) { return entry.second.socket == socket; };
   const auto found = std::find_if(connections_.begin(), connections_.end(), is_it);
   if (found == connections_.end()) return;

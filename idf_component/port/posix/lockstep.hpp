@@ -11,6 +11,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "outside.hpp"
@@ -57,6 +58,8 @@ class Lockstep final : public Outside {
   std::string uart_output_;
   std::string closed_records_;
   std::map<uint32_t, Connection> connections_;
+  // Sockets whose connect will never finish.
+  std::set<int> unanswered_;
 };
 
 }  // namespace nimbus::posix

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <netdb.h>
+#include <sys/select.h>
 #include <sys/socket.h>
 
 #include <cstdint>
@@ -21,6 +22,7 @@ int __real_accept(int socket, sockaddr* address, socklen_t* length);
 int __real_connect(int socket, const sockaddr* address, socklen_t length);
 ssize_t __real_send(int socket, const void* data, size_t length, int flags);
 ssize_t __real_recv(int socket, void* out, size_t capacity, int flags);
+int __real_select(int count, fd_set* readable, fd_set* writable, fd_set* failed, timeval* timeout);
 int __real_close(int descriptor);
 }
 

@@ -73,6 +73,12 @@ ssize_t __wrap_recv(int socket, void* out, size_t capacity, int) {
   return outside().recv(socket, out, capacity);
 }
 
+// The core selects only to ask whether one socket has connected.
+int __wrap_select(int count, fd_set* readable, fd_set* writable, fd_set* failed, timeval* timeout) {
+  if (!outside().is_ready(count - 1, true)) return 0;
+  return __real_select(count, readable, writable, failed, timeout);
+}
+
 int __wrap_close(int descriptor) {
   HostScope host;
   if (const auto buffer = network_buffers.extract(descriptor)) {

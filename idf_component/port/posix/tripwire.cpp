@@ -20,7 +20,13 @@ struct Counter {
   int64_t trips_at;
 };
 
+struct BlockedPort {
+  int32_t port;
+  Blockage blockage;
+};
+
 struct Shared {
+  BlockedPort blocked[8];
   int64_t is_power_lost;
   int64_t failed_bytes;
   char medium[16];
@@ -73,6 +79,14 @@ bool allocation_fails(size_t bytes) {
   if (!trips(running_task(), is_in_tls ? ".tls" : "")) return false;
   shared()->failed_bytes = bytes;
   return true;
+}
+
+Blockage blockage_at(uint16_t port) {
+  if (!shared()) return Blockage::None;
+  for (const BlockedPort& each : shared()->blocked) {
+    if (each.port == port) return each.blockage;
+  }
+  return Blockage::None;
 }
 
 TlsScope::TlsScope() { is_in_tls = true; }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace nimbus::posix {
 
@@ -13,6 +14,10 @@ bool power_fails_at(const char* medium);
 void count_atomic_write(const char* medium);
 
 bool allocation_fails(size_t bytes);
+
+// Loopback always answers, so the harness lists the ports at which a real network would not.
+enum class Blockage : int32_t { None, Refused, Silent };
+Blockage blockage_at(uint16_t port);
 
 // Allocations inside it are mbedTLS's, which are counted apart.
 class TlsScope {

@@ -9,7 +9,7 @@ from nimbus_model.board.flash import FlashImage
 from nimbus_model.board.heap import Heap
 from nimbus_model.board.kernel import Kernel, WatchdogExpired
 from nimbus_model.board.littlefs_volume import LittlefsVolume
-from nimbus_model.board.network import Certificate, Network
+from nimbus_model.board.network import Network, Server
 from nimbus_model.board.nvs import Nvs
 from nimbus_model.board.profile import Profile
 from nimbus_model.board.tripwire import PowerLost, Tripwire
@@ -29,7 +29,7 @@ class Board:
         profile: Profile,
         flash: Path,
         card: Path | None,
-        servers: Mapping[str, Certificate | None],
+        servers: Mapping[str, Server],
         seed: int,
         tripwire: Tripwire | None = None,
     ) -> None:

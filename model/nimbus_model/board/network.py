@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nimbus_model.board.heap import Block, Heap
@@ -13,12 +13,22 @@ class Certificate(NamedTuple):
     authority_pem: str
 
 
+@dataclass
+class Server:
+    """What a connection to one address meets."""
+
+    certificate: Certificate | None
+    accepts: bool = True
+    answers_connect: bool = True
+    answers_handshake: bool = True
+
+
 @dataclass(eq=False)
 class Socket:
     network: "Network"
     # "host:port" for a connection that the firmware made.
     address: str = ""
-    certificate: Certificate | None = None
+    server: Server = field(default_factory=lambda: Server(None))
     buffer: Block | None = None
     incoming: bytes = b""
     outgoing: bytes = b""
@@ -49,9 +59,7 @@ class Socket:
 class Network:
     ADDRESS = "127.0.0.1"
 
-    def __init__(
-        self, heap: Heap, socket_bytes: int, servers: Mapping[str, Certificate | None]
-    ) -> None:
+    def __init__(self, heap: Heap, socket_bytes: int, servers: Mapping[str, Server]) -> None:
         self.heap, self._socket_bytes, self._servers = heap, socket_bytes, servers
         self.is_listening = False
         self.backlog: deque[Socket] = deque()
@@ -59,7 +67,7 @@ class Network:
         self.changed: dict[Socket, None] = {}
 
     def connect(self, address: str) -> Socket | None:
-        if address not in self._servers:
+        if address not in self._servers or not self._servers[address].accepts:
             return None
         buffer = self.heap.allocate(self._socket_bytes)
         if not buffer:

@@ -23,8 +23,13 @@ class _Counter(ctypes.Structure):
     )
 
 
+class _BlockedPort(ctypes.Structure):
+    _fields_ = (("port", ctypes.c_int32), ("blockage", ctypes.c_int32))
+
+
 class Counters(ctypes.Structure):
     _fields_ = (
+        ("blocked", _BlockedPort * 8),
         ("is_power_lost", ctypes.c_int64),
         ("failed_bytes", ctypes.c_int64),
         ("medium", ctypes.c_char * 16),
@@ -48,8 +53,14 @@ class Tripwire:
 
     def arm(self, counter: str = WRITE, number: int = 0) -> None:
         """Counts from zero again. A counter is `write`, a task, or a task and `.tls`."""
-        ctypes.memset(ctypes.addressof(self._state), 0, ctypes.sizeof(Counters))
+        kept = Counters.blocked.size
+        ctypes.memset(ctypes.addressof(self._state) + kept, 0, ctypes.sizeof(Counters) - kept)
         self._state.counters[0] = _Counter(counter.encode(), 0, number)
+
+    def block(self, port: int, route: str) -> None:
+        """Tells the POSIX port what a connect meets."""
+        entry = next(each for each in self._state.blocked if each.port in (0, port))
+        entry.port, entry.blockage = port, {"refused": 1, "silent": 2}.get(route, 0)
 
     def counts(self) -> dict[str, int]:
         return {each.name.decode(): each.count for each in self._state.counters if each.count}

@@ -124,7 +124,11 @@ class HttpConnection:
             return Failure.UNREACHABLE
         try:
             secure = url.secure
-            self._stream = self._tls.start(socket, url.host, service.ca_pem) if secure else socket
+            self._stream = (
+                self._tls.start(socket, url.host, service.ca_pem, self._deadline)
+                if secure
+                else socket
+            )
         except TlsError as error:
             return Failure.OUT_OF_MEMORY if error.out_of_memory else Failure.TLS
         return None
@@ -132,7 +136,10 @@ class HttpConnection:
     def _dial(self, address: str) -> Socket | None:
         for attempt in range(1, _CONNECT_ATTEMPTS + 1):
             if socket := self._board.network.connect(address):
-                return socket
+                if socket.server.answers_connect:
+                    return socket
+                self._board.kernel.sleep_ms(self._deadline.left_ms)
+                socket.close()
             if attempt == _CONNECT_ATTEMPTS or self._deadline.passed:
                 break
             self._board.kernel.sleep_ms(_CONNECT_PAUSE_MS)

@@ -3,6 +3,7 @@
 from nimbus_model.board.board import Board
 from nimbus_model.board.heap import Block, Heap
 from nimbus_model.board.network import Certificate, Socket
+from nimbus_model.firmware.net.stream import Deadline
 
 
 class TlsError(Exception):
@@ -30,13 +31,16 @@ class Tls:
         self.heap: Heap = board.psram if memory == "psram" and board.psram.total else board.internal
         self.open_sessions = 0
 
-    def start(self, socket: Socket, host: str, ca_pem: str) -> TlsStream:
+    def start(self, socket: Socket, host: str, ca_pem: str, deadline: Deadline) -> TlsStream:
         stream = TlsStream(self, socket)
         if not self._allocate(stream):
             problem = "out of memory (-0x7F00), mbedTLS returned -0x7F00"
-        elif not ca_pem or not socket.certificate:
+        elif not ca_pem or not socket.server.certificate:
             problem = "handshake failed, mbedTLS returned -0x7680"
-        elif socket.certificate != Certificate(host, ca_pem):
+        elif not socket.server.answers_handshake:
+            self._board.kernel.sleep_ms(deadline.left_ms)
+            problem = "handshake failed, mbedTLS returned -0x6800"
+        elif socket.server.certificate != Certificate(host, ca_pem):
             problem = "certificate not trusted, mbedTLS returned -0x2700"
         else:
             self.heap.release(stream.blocks.pop())
