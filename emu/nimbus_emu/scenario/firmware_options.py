@@ -17,3 +17,9 @@ class FirmwareOptions(Node):
     make_parent_dirs: bool = True
     atomic_saves: bool = True
     turn_stack: Annotated[Size, Field(ge=1024, le=65_536)] = 24_576
+    history_scan: Literal["newest", "whole"] = "newest"
+    status_lock: Literal["store", "writer"] = "store"
+    tls_slots: Annotated[int, Field(ge=1, le=2)] = 1
+    scratchpad_type: Literal["blob", "string"] = "blob"
+    telegram_progress: Literal["nvs", "ram"] = "nvs"
+    provider_timeout_s: Annotated[int, Field(ge=1, le=120)] = 120

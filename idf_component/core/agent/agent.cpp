@@ -61,7 +61,8 @@ Agent::Reply Agent::respond(const Message& message) {
 
   Prompt prompt;
   {
-    const Scratchpad pad = message.space == kOwnerSpace ? Scratchpad::load() : Scratchpad();
+    const Scratchpad pad =
+        message.space == kOwnerSpace ? Scratchpad::load(world_.options) : Scratchpad();
     prompt = compose(message, pad, recall(message, pad));
   }
   return consult(message, std::move(prompt));
@@ -159,7 +160,7 @@ void Agent::tidy_up() {
 
 void Agent::view_last_prompt(const std::function<void(const Prompt&)>& view) const {
   if (std::lock_guard guard(last_turn_lock_); usage_.turns > 0) return view(last_prompt_);
-  view(compose({"serial", "serial", kOwnerSpace, ""}, Scratchpad::load(), {}));
+  view(compose({"serial", "serial", kOwnerSpace, ""}, Scratchpad::load(world_.options), {}));
 }
 
 bool Agent::write_last_turn(JsonWriter& out) const {

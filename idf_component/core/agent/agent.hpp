@@ -48,7 +48,7 @@ class Agent {
   bool write_last_turn(JsonWriter& out) const;
   Usage usage() const;
 
-  // Held by whoever changes the world. Only `console_turn: main_loop` makes it contended.
+  // Held by whoever changes the world. Only unsafe options make it contended.
   port::Mutex writer;
 
  private:

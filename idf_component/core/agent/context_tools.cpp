@@ -45,11 +45,11 @@ std::string_view edit(Scratchpad& pad, Json arguments) {
   return "";
 }
 
-ToolResult use_scratchpad(const ToolCall& call) {
-  Scratchpad pad = Scratchpad::load();
+ToolResult use_scratchpad(const Options& options, const ToolCall& call) {
+  Scratchpad pad = Scratchpad::load(options);
   if (call.arguments["action"].text() != "view") {
     if (const auto problem = edit(pad, call.arguments); !problem.empty()) return invalid(problem);
-    if (!pad.save()) return not_stored();
+    if (!pad.save(options)) return not_stored();
   }
   return ToolResult::json([&](JsonWriter& out) { pad.write_members(out); });
 }
@@ -87,7 +87,8 @@ ToolResult search(const World& world, const ToolCall& call) {
 void add_context_tools(World& world) {
   world.tools.add("memory.config",
                   [&](const ToolCall& call) { return configure(world.settings, call); });
-  world.tools.add("memory.scratchpad", use_scratchpad);
+  world.tools.add("memory.scratchpad",
+                  [&](const ToolCall& call) { return use_scratchpad(world.options, call); });
   world.tools.add("memory.episodic", [&](const ToolCall& call) { return search(world, call); });
 }
 

@@ -11,15 +11,15 @@ namespace {
 
 constexpr size_t kEchoMax = 120;
 
-bool change_scratchpad(const ScratchpadChange& change) {
-  Scratchpad pad = Scratchpad::load();
+bool change_scratchpad(const ScratchpadChange& change, const Options& options) {
+  Scratchpad pad = Scratchpad::load(options);
   if (change.active) pad.set_active(*change.active);
   for (size_t tier = 0; tier < change.tiers.size(); ++tier) {
     if (!change.tiers[tier]) continue;
     pad.tiers[tier].clear();
     for (const std::string_view item : *change.tiers[tier]) pad.add(tier, item);
   }
-  return pad.save();
+  return pad.save(options);
 }
 
 ToolResult call_tool(World& world, std::string_view name, const Buffer& arguments,
@@ -87,7 +87,7 @@ Effects apply_turn(World& world, const Turn& turn, std::string_view space) {
   }
   // The scratchpad is in the owner's every prompt, so nobody else may write it.
   if (turn.scratchpad && space == kOwnerSpace) {
-    effects.all_stored &= change_scratchpad(*turn.scratchpad);
+    effects.all_stored &= change_scratchpad(*turn.scratchpad, world.options);
   }
   act_on_device(world, turn, space, effects);
   write_facts(world, turn, space, effects);

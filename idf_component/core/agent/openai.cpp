@@ -8,7 +8,6 @@
 namespace nimbus {
 namespace {
 
-constexpr int64_t kTurnTimeoutMs = 120000;
 constexpr int64_t kRetryPauseMs = 1000;
 // The endpoint takes 8192 tokens, and no token is shorter than a byte.
 constexpr size_t kEmbedInputMax = 8000;
@@ -67,7 +66,7 @@ ProviderAnswer OpenAi::ask(const Buffer& instructions, const Buffer& input,
     out.key("schema").copy(schema.root()).end_object().end_object();
   }
   out.end_object();
-  const Deadline deadline(kTurnTimeoutMs);
+  const Deadline deadline(options_.provider_timeout_s * 1000);
   HttpResult result = arbiter_.fetch(settings_.openai(), "/v1/responses", body, deadline);
   if (is_worth_retrying(result) && deadline.left_ms() > kRetryPauseMs) {
     log_warning("openai", "%s, trying once more", result.describe().c_str());
@@ -76,6 +75,14 @@ ProviderAnswer OpenAi::ask(const Buffer& instructions, const Buffer& input,
   }
   if (!result.succeeded()) return failed(result.describe());
   return read_text(JsonDocument(result.body.view()));
+}
+
+// A second slot saves each embedding its handshake, and keeps one more session resident for that.
+HttpResult OpenAi::fetch_embedding(const Buffer& body, Deadline deadline) {
+  constexpr std::string_view kPath = "/v1/embeddings";
+  if (options_.tls_slots < 2) return arbiter_.fetch(settings_.openai(), kPath, body, deadline);
+  const HttpFailure failure = second_slot_.post(settings_.openai(), kPath, body, deadline);
+  return failure == HttpFailure::None ? second_slot_.finish() : HttpResult{failure, 0, {}};
 }
 
 ProviderAnswer OpenAi::embed(const EmbeddingConfig& config, std::string_view text,
@@ -87,7 +94,7 @@ ProviderAnswer OpenAi::embed(const EmbeddingConfig& config, std::string_view tex
   out.object().text("model", config.model);
   out.text("input", cap_utf8(text, kEmbedInputMax)).integer("dimensions", dimensions);
   out.text("encoding_format", "float").end_object();
-  const HttpResult result = arbiter_.fetch(settings_.openai(), "/v1/embeddings", body, deadline);
+  const HttpResult result = fetch_embedding(body, deadline);
   if (!result.succeeded()) return failed(result.describe());
   const JsonDocument response(result.body.view());
   if (response.out_of_memory()) return failed(describe(HttpFailure::OutOfMemory));

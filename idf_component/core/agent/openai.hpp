@@ -6,6 +6,7 @@
 
 #include "net/http_client.hpp"
 #include "store/embedding_config.hpp"
+#include "store/options.hpp"
 
 namespace nimbus {
 
@@ -23,7 +24,8 @@ class OpenAi {
  public:
   static constexpr int64_t kEmbedTimeoutMs = 20000;
 
-  explicit OpenAi(const Settings& settings) : settings_(settings) {}
+  OpenAi(const Settings& settings, const Options& options)
+      : settings_(settings), options_(options) {}
 
   bool has_key() const { return !settings_.get("oaiKey").empty(); }
   // The content is the text of an `orch_turn`.
@@ -35,9 +37,12 @@ class OpenAi {
  private:
   // Without a schema the answer is plain text.
   ProviderAnswer ask(const Buffer& instructions, const Buffer& input, std::string_view schema_json);
+  HttpResult fetch_embedding(const Buffer& body, Deadline deadline);
 
   const Settings& settings_;
+  const Options& options_;
   TlsArbiter arbiter_;
+  HttpConnection second_slot_;
 };
 
 }  // namespace nimbus

@@ -117,14 +117,19 @@ void Telegram::handle(Json update) {
 void Telegram::confirm() {
   if (!outbox_.empty()) return;
   offset_ = *std::exchange(unconfirmed_, std::nullopt) + 1;
-  settings_.set("tgOffset", bot_of(token_) + ":" + std::to_string(offset_));
+  keep_progress("tgOffset", bot_of(token_) + ":" + std::to_string(offset_));
+}
+
+// The server learns of progress only from the next poll, and a reset can come before that.
+void Telegram::keep_progress(std::string_view name, const std::string& value) {
+  if (options_.telegram_progress_in_nvs) settings_.set(name, value);
 }
 
 void Telegram::answer(int64_t update_id, const std::string& chat, std::string_view text) {
   const std::string ref = std::to_string(update_id);
   const int64_t attempts = counter_of(settings_.get("tgAttempt"), ref);
   if (attempts > kTurnAttempts) return;
-  settings_.set("tgAttempt", ref + ":" + std::to_string(attempts + 1));
+  keep_progress("tgAttempt", ref + ":" + std::to_string(attempts + 1));
   if (attempts == kTurnAttempts) {
     log_warning(kTag, "skipped update %s: the device reset during both attempts", ref.c_str());
     return send(chat, notice("skipped"));

@@ -12,7 +12,8 @@ namespace nimbus {
 
 class Telegram {
  public:
-  Telegram(Settings& settings, Agent& agent) : settings_(settings), agent_(agent) {}
+  Telegram(Settings& settings, const Options& options, Agent& agent)
+      : settings_(settings), options_(options), agent_(agent) {}
 
   // Moves the poll on without waiting for it, and runs the turn if a message has come.
   void step();
@@ -30,8 +31,10 @@ class Telegram {
   void send(std::string_view chat, std::string_view text);
   void flush_outbox();
   void confirm();
+  void keep_progress(std::string_view name, const std::string& value);
 
   Settings& settings_;
+  const Options& options_;
   Agent& agent_;
   HttpConnection connection_;
   std::string token_;

@@ -10,7 +10,7 @@ namespace nimbus {
 World::World(const Options& chosen)
     : options(chosen),
       card(port::card()),
-      provider(settings),
+      provider(settings, options),
       history(card, options),
       memory(card, options, settings, calendar, provider),
       body(settings),

@@ -81,6 +81,9 @@ bool Console::execute_test_hook([[maybe_unused]] std::string_view verb,
 }
 
 void Console::status() {
+  // The stores' own locks are brief. The writer's is held for a whole turn.
+  std::unique_lock writer(agent_.writer, std::defer_lock);
+  if (world_.options.status_takes_writer_lock) writer.lock();
   const port::HeapStats heap = port::heap_stats(port::Memory::Internal);
   const std::string address = port::network_address();
   Buffer line;

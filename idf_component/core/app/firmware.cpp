@@ -153,7 +153,7 @@ class Firmware {
   Agent agent_{world_};
   Upkeep upkeep_{world_};
   Inbox inbox_;
-  Telegram telegram_{world_.settings, agent_};
+  Telegram telegram_{world_.settings, world_.options, agent_};
   Console console_{world_, agent_, inbox_};
   Router router_{world_.settings};
   WebChat web_chat_{router_, agent_, inbox_};

@@ -37,6 +37,11 @@ std::optional<int64_t> digits_of(std::string_view text) {
   return digits.size() == 8 ? parse_integer(digits) : std::nullopt;
 }
 
+size_t index_limit_of(bool is_card, const Options& options) {
+  if (!is_card) return kFlashRows;
+  return options.scans_whole_history ? SIZE_MAX : kCardIndexRows;
+}
+
 }  // namespace
 
 HistoryEntry HistoryEntry::of(Json row) {
@@ -55,7 +60,7 @@ HistoryLog::HistoryLog(port::Volume& volume, bool is_card, const Options& option
       volume_(volume),
       options_(options),
       folder_(is_card ? "/mem/episodic" : "/data/episodic"),
-      index_limit_(is_card ? kCardIndexRows : kFlashRows) {}
+      index_limit_(index_limit_of(is_card, options)) {}
 
 uint32_t HistoryLog::segment_of_date(int64_t time) {
   return digits_of(format_time(time).substr(0, 10)).value_or(0);
@@ -101,9 +106,11 @@ void HistoryLog::scan() {
   const std::vector<uint32_t> segments = list_segments();
   if (!segments.empty()) newest_segment_ = segments.back();
   // Flash holds few enough rows to be read whole.
-  size_t budget = on_card_ ? kScanBytes : SIZE_MAX;
+  const bool is_bounded = on_card_ && !options_.scans_whole_history;
+  size_t budget = is_bounded ? kScanBytes : SIZE_MAX;
+  const size_t file_limit = is_bounded ? kScanFiles : SIZE_MAX;
   size_t unread = segments.size();
-  for (size_t files = 0; unread > 0 && files < kScanFiles && index_.size() < index_limit_;
+  for (size_t files = 0; unread > 0 && files < file_limit && index_.size() < index_limit_;
        ++files) {
     const uint32_t segment = segments[unread - 1];
     const Journal journal = journal_of(segment);

@@ -17,6 +17,13 @@ Options Options::load() {
   options.make_parent_dirs = stored["make_parent_dirs"].boolean().value_or(true);
   options.atomic_saves = stored["atomic_saves"].boolean().value_or(true);
   options.turn_stack = stored["turn_stack"].integer().value_or(options.turn_stack);
+  options.scans_whole_history = stored["history_scan"].text() == "whole";
+  options.status_takes_writer_lock = stored["status_lock"].text() == "writer";
+  options.tls_slots = stored["tls_slots"].integer().value_or(options.tls_slots);
+  if (stored["scratchpad_type"].text() == "string") options.scratchpad_type = port::NvsType::String;
+  options.telegram_progress_in_nvs = stored["telegram_progress"].text() != "ram";
+  options.provider_timeout_s =
+      stored["provider_timeout_s"].integer().value_or(options.provider_timeout_s);
   options.tunnel = stored["tunnel"].boolean().value_or(false);
   options.ballast = stored["ballast"].integer().value_or(0);
   options.free_heap = stored["free_heap"].integer();

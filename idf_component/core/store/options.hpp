@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 
 #include "port.hpp"
@@ -19,6 +20,12 @@ struct Options {
   bool make_parent_dirs = true;
   bool atomic_saves = true;
   size_t turn_stack = 24576;
+  bool scans_whole_history = false;
+  bool status_takes_writer_lock = false;
+  size_t tls_slots = 1;
+  port::NvsType scratchpad_type = port::NvsType::Blob;
+  bool telegram_progress_in_nvs = true;
+  int64_t provider_timeout_s = 120;
 
   bool tunnel = false;
   size_t ballast = 0;

@@ -21,15 +21,15 @@ std::string one_line(std::string_view text, size_t bytes) {
   return line;
 }
 
-std::string stored_blob() {
-  return port::nvs_get("nimbus", "scratchpad", port::NvsType::Blob).value_or("");
+std::string stored_blob(const Options& options) {
+  return port::nvs_get("nimbus", "scratchpad", options.scratchpad_type).value_or("");
 }
 
 }  // namespace
 
-Scratchpad Scratchpad::load() {
+Scratchpad Scratchpad::load(const Options& options) {
   Scratchpad pad;
-  const std::string blob = stored_blob();
+  const std::string blob = stored_blob(options);
   std::string_view rest = blob;
   if (take_until(rest, '\n') != kVersionLine) return pad;
   while (!rest.empty()) {
@@ -43,8 +43,8 @@ Scratchpad Scratchpad::load() {
   return pad;
 }
 
-bool Scratchpad::save() const {
-  const std::string before = stored_blob();
+bool Scratchpad::save(const Options& options) const {
+  const std::string before = stored_blob(options);
   std::string_view rest = before;
   const bool is_ours = before.empty() || take_until(rest, '\n') == kVersionLine;
   Buffer blob;
@@ -53,7 +53,7 @@ bool Scratchpad::save() const {
     for (const auto& item : tiers[tier]) blob << "\n" << kTierLetters.substr(tier, 1) << item;
   }
   if (is_ours && blob.ok() &&
-      port::nvs_set("nimbus", "scratchpad", port::NvsType::Blob, blob.view())) {
+      port::nvs_set("nimbus", "scratchpad", options.scratchpad_type, blob.view())) {
     return true;
   }
   log_error("scratchpad", "cannot store the scratchpad");

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "store/options.hpp"
 #include "util/json.hpp"
 
 namespace nimbus {
@@ -16,8 +17,8 @@ struct Scratchpad {
   static constexpr size_t kTierItems = 8;
   static constexpr std::array<std::string_view, 3> kTierNames = {"short", "mid", "long"};
 
-  static Scratchpad load();
-  bool save() const;
+  static Scratchpad load(const Options& options);
+  bool save(const Options& options) const;
 
   // Both enforce the caps and put the text on one line. add() is false for a blank item or a
   // full tier.

@@ -10,7 +10,7 @@ namespace {
 void write_stats(JsonWriter& out, const World& world) {
   const FactStore& facts = world.memory.facts;
   out.integer("vectors", facts.size()).integer("maxVectors", world.memory.capacity());
-  out.integer("scratchItems", Scratchpad::load().item_count());
+  out.integer("scratchItems", Scratchpad::load(world.options).item_count());
   out.integer("episodicMsgs", world.history.indexed_messages());
   out.boolean("epiTruncated", world.history.is_truncated());
   out.boolean("embedAvailable", world.provider.has_key());
@@ -30,12 +30,13 @@ void write_stats(JsonWriter& out, const World& world) {
   out.integer("dims", embedding.dimensions).end_object();
 }
 
-Response change_scratchpad(Tools& tools, const Request& request) {
+Response change_scratchpad(World& world, const Request& request) {
   const ToolResult result =
-      tools.call("memory.scratchpad", {request.typed().root(), kOwnerSpace, "web"});
+      world.tools.call("memory.scratchpad", {request.typed().root(), kOwnerSpace, "web"});
   if (!result.ok()) return refusal_of(result);
-  return json_response(
-      [](JsonWriter& out) { Scratchpad::load().write_members(out.boolean("ok", true)); });
+  return json_response([&](JsonWriter& out) {
+    Scratchpad::load(world.options).write_members(out.boolean("ok", true));
+  });
 }
 
 Response show(const MemoryConfig& config) {
@@ -59,11 +60,12 @@ void add_memory_routes(Router& router, World& world, const Agent& agent) {
   router.read("GET", "/api/mem/stats", [&](const Request&) {
     return json_response([&](JsonWriter& out) { write_stats(out, world); });
   });
-  router.read("GET", "/api/mem/scratchpad", [](const Request&) {
-    return json_response([](JsonWriter& out) { Scratchpad::load().write_members(out); });
+  router.read("GET", "/api/mem/scratchpad", [&](const Request&) {
+    return json_response(
+        [&](JsonWriter& out) { Scratchpad::load(world.options).write_members(out); });
   });
   router.write("POST", "/api/mem/scratchpad",
-               [&](const Request& request) { return change_scratchpad(world.tools, request); });
+               [&](const Request& request) { return change_scratchpad(world, request); });
   router.read("GET", "/api/mem/working", [&](const Request&) {
     return json_response([&](JsonWriter& out) {
       agent.view_last_prompt([&](const Prompt& prompt) { prompt.write_members(out); });

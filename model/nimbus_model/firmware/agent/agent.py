@@ -76,7 +76,7 @@ class Agent:
         if self._last_prompt:
             return self._last_prompt
         message = Message("serial", "serial", OWNER_SPACE, "")
-        return self._compose(message, Scratchpad.load(self._board), [])
+        return self._compose(message, Scratchpad.load(self._board, self._world.options), [])
 
     def last_turn(self) -> json.Object | None:
         if not self._last_prompt:
@@ -101,7 +101,11 @@ class Agent:
             self._capture(message, "user", message.text)
         if not world.provider.has_key:
             return "no_key", notice("no_key")
-        pad = Scratchpad.load(self._board) if message.space == OWNER_SPACE else Scratchpad()
+        pad = (
+            Scratchpad.load(self._board, self._world.options)
+            if message.space == OWNER_SPACE
+            else Scratchpad()
+        )
         return self._consult(message, self._compose(message, pad, self._recall(message, pad)))
 
     def _consult(self, message: Message, prompt: Prompt) -> tuple[str, str]:

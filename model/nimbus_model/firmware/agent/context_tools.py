@@ -44,11 +44,11 @@ def _edit(pad: Scratchpad, arguments: json.Object) -> str:
 
 
 def _use_scratchpad(world: World, call: ToolCall) -> ToolResult:
-    pad = Scratchpad.load(world.board)
+    pad = Scratchpad.load(world.board, world.options)
     if call.arguments["action"] != "view":
         if problem := _edit(pad, call.arguments):
             return ToolResult(problem, "invalid_arguments")
-        if not pad.save(world.board):
+        if not pad.save(world.board, world.options):
             return _NOT_STORED
     return ToolResult.of(pad.to_json())
 

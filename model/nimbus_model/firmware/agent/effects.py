@@ -26,7 +26,7 @@ class Effects:
 
 
 def _change_scratchpad(world: World, change: json.Object) -> bool:
-    pad = Scratchpad.load(world.board)
+    pad = Scratchpad.load(world.board, world.options)
     if change["active"] is not None:
         pad.set_active(change["active"])
     for tier in TIER_NAMES:
@@ -34,7 +34,7 @@ def _change_scratchpad(world: World, change: json.Object) -> bool:
             pad.tiers[tier].clear()
             for item in change[tier]:
                 pad.add(tier, item)
-    return pad.save(world.board)
+    return pad.save(world.board, world.options)
 
 
 def apply_turn(world: World, turn: Turn, space: str) -> Effects:

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 
 from nimbus_model.board.board import Board
-from nimbus_model.firmware.net.http_client import Failure, HttpResult, TlsArbiter
+from nimbus_model.firmware.net.http_client import Failure, HttpConnection, HttpResult, TlsArbiter
 from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.net.tls import Tls
 from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
 from nimbus_model.firmware.store.fact import quantise
+from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.store.settings import Settings
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import json_asset
 from nimbus_model.firmware.util.text import cap_utf8
 
-_TURN_TIMEOUT_MS = 120_000
 EMBED_TIMEOUT_MS = 20_000
 _RETRY_PAUSE_MS = 1000
 _EMBED_INPUT_MAX = 8000
@@ -53,9 +53,11 @@ def _read_text(response: json.Json) -> ProviderAnswer:
 
 
 class OpenAi:
-    def __init__(self, board: Board, tls: Tls, settings: Settings) -> None:
+    def __init__(self, board: Board, tls: Tls, settings: Settings, options: Options) -> None:
         self._board, self._settings = board, settings
+        self._options = options
         self._arbiter = TlsArbiter(board, tls)
+        self._second_slot = HttpConnection(board, tls)
 
     @property
     def has_key(self) -> bool:
@@ -78,7 +80,7 @@ class OpenAi:
                 "schema": schema,
             }
             request["text"] = {"format": turn_format}
-        deadline = Deadline(self._board.kernel, _TURN_TIMEOUT_MS)
+        deadline = Deadline(self._board.kernel, self._options.provider_timeout_s * 1000)
         result = self._post("/v1/responses", request, deadline)
         if _is_worth_retrying(result) and deadline.left_ms > _RETRY_PAUSE_MS:
             self._board.log("W", "openai", f"{result.describe()}, trying once more")
@@ -98,7 +100,7 @@ class OpenAi:
             "dimensions": dimensions,
             "encoding_format": "float",
         }
-        result = self._post("/v1/embeddings", request, deadline)
+        result = self._fetch_embedding(request, deadline)
         if not result.succeeded:
             return ProviderAnswer(result.describe())
         first = next(iter(json.items(json.parse(result.body), "data")), None)
@@ -106,6 +108,15 @@ class OpenAi:
         if len(vector) != dimensions:
             return ProviderAnswer("wrong embedding size")
         return ProviderAnswer(content=vector)
+
+    def _fetch_embedding(self, request: json.Object, deadline: Deadline) -> HttpResult:
+        """A second slot saves the handshake, and keeps one more session resident for that."""
+        path = "/v1/embeddings"
+        if self._options.tls_slots < 2:
+            return self._post(path, request, deadline)
+        service, body = self._settings.openai(), json.dump(request)
+        failure = self._second_slot.post(service, path, body, deadline)
+        return HttpResult(failure) if failure else self._second_slot.finish()
 
     def _post(self, path: str, request: json.Object, deadline: Deadline) -> HttpResult:
         return self._arbiter.fetch(self._settings.openai(), path, json.dump(request), deadline)

@@ -30,6 +30,7 @@ def _counter_of(stored: str, owner: str) -> int:
 class Telegram:
     def __init__(self, world: World, agent: Agent) -> None:
         self._board, self._settings, self._agent = world.board, world.settings, agent
+        self._options = world.options
         self._connection = HttpConnection(world.board, world.tls)
         self._token = ""
         self._offset = self._failures = 0
@@ -121,13 +122,18 @@ class Telegram:
     def _confirm(self) -> None:
         if self._unconfirmed is not None and not self._outbox:
             self._offset, self._unconfirmed = self._unconfirmed + 1, None
-            self._settings.set("tgOffset", f"{self._bot}:{self._offset}")
+            self._keep_progress("tgOffset", f"{self._bot}:{self._offset}")
+
+    def _keep_progress(self, name: str, value: str) -> None:
+        # The server learns of progress only from the next poll, and a reset can come before that.
+        if self._options.telegram_progress == "nvs":
+            self._settings.set(name, value)
 
     def _answer(self, ref: str, chat: str, text: str) -> None:
         attempts = _counter_of(self._settings.get("tgAttempt"), ref)
         if attempts > _TURN_ATTEMPTS:
             return
-        self._settings.set("tgAttempt", f"{ref}:{attempts + 1}")
+        self._keep_progress("tgAttempt", f"{ref}:{attempts + 1}")
         if attempts == _TURN_ATTEMPTS:
             self._board.log(
                 "W", _TAG, f"skipped update {ref}: the device reset during both attempts"

@@ -19,7 +19,7 @@ class World:
         self.tls = Tls(board, options.tls_memory)
         self.settings = Settings(board)
         self.calendar = Calendar(board.kernel)
-        self.provider = OpenAi(board, self.tls, self.settings)
+        self.provider = OpenAi(board, self.tls, self.settings, options)
         self.history = History(board, options)
         self.memory = Memory(board, options, self.settings, self.calendar, self.provider)
         self.body = Body(board, self.settings)

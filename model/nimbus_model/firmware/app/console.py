@@ -1,6 +1,7 @@
 """The serial console. It runs on the main loop, under the watchdog."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from nimbus_model.board.board import Board, Restart
 from nimbus_model.firmware.agent.agent import Agent, Message
@@ -57,6 +58,11 @@ class Console:
                 self._print(f"ERR unknown '{verb}'")
 
     def _status(self, _: str) -> None:
+        # The writer's lock is held for a whole turn.
+        with self._agent.writer if self._world.options.status_lock == "writer" else nullcontext():
+            self._print_status()
+
+    def _print_status(self) -> None:
         board, heap, memory = self._board, self._board.internal, self._world.memory
         self._print(
             f"STATUS fw={FIRMWARE_VERSION} build={BUILD_NAME} mode=1 wifi=up"

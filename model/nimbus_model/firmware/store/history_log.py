@@ -97,7 +97,8 @@ class HistoryLog:
     def __init__(self, board: Board, volume: Volume, is_card: bool, options: Options) -> None:
         self._board, self._volume, self._on_card, self._options = board, volume, is_card, options
         self._folder = "/mem/episodic" if is_card else "/data/episodic"
-        self._index_limit = _CARD_INDEX_ROWS if is_card else _FLASH_ROWS
+        card_rows = sys.maxsize if options.history_scan == "whole" else _CARD_INDEX_ROWS
+        self._index_limit = card_rows if is_card else _FLASH_ROWS
         self._index: deque[_Row] = deque()
         self._newest_segment = self._newest_archived = self._drained_to = 0
         self._open_journal: Journal | None = None
@@ -117,8 +118,9 @@ class HistoryLog:
             self._newest_archived = max(self._segments_in(f"{self._folder}/archive"), default=0)
         unread = self._list_segments()
         self._newest_segment = unread[-1] if unread else 0
-        budget = _SCAN_BYTES if self._on_card else sys.maxsize
-        for _ in range(_SCAN_FILES):
+        is_bounded = self._on_card and self._options.history_scan != "whole"
+        budget = _SCAN_BYTES if is_bounded else sys.maxsize
+        for _ in range(_SCAN_FILES if is_bounded else len(unread)):
             if not unread or len(self._index) == self._index_limit:
                 break
             journal = self._journal_of(unread[-1])

@@ -16,6 +16,12 @@ class Options:
     make_parent_dirs: bool = True
     atomic_saves: bool = True
     turn_stack: int = 24_576
+    history_scan: str = "newest"
+    status_lock: str = "store"
+    tls_slots: int = 1
+    scratchpad_type: str = "blob"
+    telegram_progress: str = "nvs"
+    provider_timeout_s: int = 120
     ballast: int = 0
     free_heap: int | None = None
     largest_block: int | None = None

@@ -24,7 +24,7 @@ def _stats(world: World) -> json.Object:
     return {
         "vectors": facts.size,
         "maxVectors": memory.capacity,
-        "scratchItems": len(Scratchpad.load(world.board).goals()),
+        "scratchItems": len(Scratchpad.load(world.board, world.options).goals()),
         "episodicMsgs": world.history.indexed_messages,
         "epiTruncated": world.history.is_truncated,
         "embedAvailable": world.provider.has_key,
@@ -50,7 +50,7 @@ def _change_scratchpad(world: World, request: Request) -> Response:
     return (
         refusal_of(result)
         if result.error_type
-        else Response.of({"ok": True, **Scratchpad.load(world.board).to_json()})
+        else Response.of({"ok": True, **Scratchpad.load(world.board, world.options).to_json()})
     )
 
 
@@ -69,7 +69,9 @@ def add_memory_routes(router: Router, world: World, agent: Agent) -> None:
     board, settings = world.board, world.settings
     router.read("GET", "/api/mem/stats", lambda _: Response.of(_stats(world)))
     router.read(
-        "GET", "/api/mem/scratchpad", lambda _: Response.of(Scratchpad.load(board).to_json())
+        "GET",
+        "/api/mem/scratchpad",
+        lambda _: Response.of(Scratchpad.load(board, world.options).to_json()),
     )
     router.read(
         "GET", "/api/mem/config", lambda _: Response.of(MemoryConfig.load(settings).to_json())
