@@ -53,3 +53,13 @@ def test_a_store_from_newer_firmware_is_left_alone(backend, tmp_path):
         device(mcp={"tool": "memory.write", "args": {"content": "No"}, "expect": {"error": True}})
         assert "newer firmware" in device.log
     assert store.read_text() == newer
+
+
+def test_a_damaged_fact_counter_costs_no_fact(backend):
+    with booted(backend) as device:
+        device.bench.target.power_off()
+        device.bench.target.write_settings({"nextFact": str(2**63 - 1)})
+        device(reboot="power")
+        device.remember("Survivor")
+        device(reboot="power")
+        assert device.get("/api/mem/stats")["vectors"] == 1

@@ -9,6 +9,8 @@ namespace nimbus {
 namespace {
 
 constexpr size_t kFlashCapacity = 400;
+// A counter this high is damaged, and would soon give ids that JSON cannot hold.
+constexpr int64_t kCounterMax = int64_t{1} << 52;
 constexpr double kRestoredImportance = 0.5;
 constexpr const char* kCannotStore = "it could not be stored";
 
@@ -59,7 +61,8 @@ Memory::Progress Memory::reembed_progress() const {
 
 // The counter is in NVS, so that ids stay apart between the card and a time without it.
 int64_t Memory::take_id() {
-  const int64_t counted = parse_integer(settings_.get("nextFact")).value_or(0);
+  int64_t counted = parse_integer(settings_.get("nextFact")).value_or(0);
+  if (counted > kCounterMax) counted = 0;
   const int64_t id = std::max({counted, facts.next_id(), archive ? archive->next_id() : 0});
   settings_.set("nextFact", std::to_string(id + 1));
   return id;

@@ -23,6 +23,8 @@ CANNOT_STORE = "it could not be stored"
 
 _DUPLICATE_DISTANCE = 0.05
 _FLASH_CAPACITY = 400
+# A counter this high is damaged, and would soon give ids that JSON cannot hold.
+_COUNTER_MAX = 2**52
 _RESTORED_IMPORTANCE = 0.5
 
 
@@ -171,6 +173,8 @@ class Memory:
 
     def _take_id(self) -> int:
         counted = parse_integer(self._settings.get("nextFact")) or 0
+        if counted > _COUNTER_MAX:
+            counted = 0
         fact_id = max(counted, *(store.next_id for store in self.stores))
         self._settings.set("nextFact", str(fact_id + 1))
         return fact_id
