@@ -1,0 +1,55 @@
+#include "support/device.hpp"
+
+#include "support/board.hpp"
+#include "support/checks.hpp"
+#include "web/device_routes.hpp"
+#include "web/fact_routes.hpp"
+#include "web/history_routes.hpp"
+#include "web/mcp.hpp"
+#include "web/memory_routes.hpp"
+
+namespace nimbus::fuzz {
+
+void provision(bool has_card) {
+  board = Board();
+  board.has_card = has_card;
+  // Plain HTTP, because a handshake would take most of each run.
+  board.nvs = {{"webTok", "t"},    {"mcpOn", "1"},           {"embedding", "16/e"},
+               {"oaiKey", "k"},    {"oaiBase", "http://ai"}, {"tgToken", "1:t"},
+               {"tgAllow", "1,2"}, {"tgBase", "http://tg"}};
+}
+
+Device::Device() {
+  add_device_routes(router, world, agent);
+  add_memory_routes(router, world, agent);
+  add_fact_routes(router, world);
+  add_history_routes(router, world);
+  add_mcp_route(router, world);
+  world.memory.load();
+  world.history.scan();
+}
+
+void Device::serve(const HttpMessage& request) {
+  std::optional<Response> response = router.handle(request, Caller::ServerTask);
+  if (!response) response = router.handle(request, Caller::TurnTask);
+  if (response->content_type == "application/json" && !response->body.empty()) {
+    require_json(response->body.view());
+  }
+}
+
+void Device::serve(std::string_view method, std::string_view target, std::string_view json) {
+  HttpMessage request;
+  request.method = method;
+  request.target << target;
+  request.headers << "x-nimbus-token:t\ncontent-type:application/json";
+  request.body << json;
+  serve(request);
+}
+
+void Device::work() {
+  upkeep.step();
+  while (const Inbox::Job job = inbox.pop()) job();
+  agent.tidy_up();
+}
+
+}  // namespace nimbus::fuzz
