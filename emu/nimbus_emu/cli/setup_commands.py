@@ -17,11 +17,12 @@ def build() -> None:
 
 @build.command()
 @option("firmware")
-def native(firmware: Path | None) -> None:
+@option("sanitize")
+def native(firmware: Path | None, sanitize: bool) -> None:
     """Build it as a Linux program, and print that program's path."""
     from nimbus_emu.targets.native_build import build_native
 
-    click.echo(build_native(firmware or FIRMWARE_DIR))
+    click.echo(build_native(firmware or FIRMWARE_DIR, sanitize))
 
 
 @build.command()

@@ -21,7 +21,7 @@ _ON_A_CHIP = _ALL - {
 }
 _OPTIONS = {
     "model": (),
-    "native": ("firmware", "tunnel"),
+    "native": ("firmware", "tunnel", "sanitize"),
     "qemu": ("firmware", "tunnel", "image", "profile"),
     "wokwi": ("firmware", "image", "profile"),
     "board": ("port", "url", "reprovision", "profile"),
@@ -50,7 +50,8 @@ def _sources(choice: Choice, build: str) -> str:
     origin = (
         f"the C++ firmware in {choice.firmware}" if choice.firmware else "the shipped C++ firmware"
     )
-    return f"{origin} (build {build.rpartition('-')[2]})"
+    checks = " under ASan and UBSan" if choice.sanitize else ""
+    return f"{origin}{checks} (build {build.rpartition('-')[2]})"
 
 
 def _image(choice: Choice) -> tuple[Path, str]:
@@ -84,7 +85,7 @@ def _native(choice: Choice) -> Backend:
     from nimbus_emu.targets.native import NativeTarget
     from nimbus_emu.targets.native_build import build_native
 
-    program = build_native(choice.firmware or FIRMWARE_DIR)
+    program = build_native(choice.firmware or FIRMWARE_DIR, choice.sanitize)
     backend = Backend(
         "native", _sources(choice, program.name), _ALL, partial(NativeTarget, program)
     )

@@ -49,10 +49,14 @@ class Choice:
     tunnel: bool = field(
         default=False, metadata=_option("native, qemu: carry connections over serial.", bool)
     )
+    sanitize: bool = field(
+        default=False, metadata=_option("native: build with ASan and UBSan.", bool)
+    )
 
     @property
     def name(self) -> str:
-        implied = {"board": self.port, "qemu": self.image, "native": self.firmware or self.tunnel}
+        native = self.firmware or self.tunnel or self.sanitize
+        implied = {"board": self.port, "qemu": self.image, "native": native}
         return self.target or next((name for name, given in implied.items() if given), "model")
 
 

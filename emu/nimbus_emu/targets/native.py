@@ -12,6 +12,7 @@ from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.lockstep import Lockstep
 from nimbus_emu.targets.same_core import SameCore
 from nimbus_emu.wire.link import Acceptor, DeadLink, DeafPeer, Link, Peer
+from nimbus_emu.targets.sanitizer import fail_on_report
 from nimbus_emu.wire.sockets import LOOPBACK
 from nimbus_emu.wire.tls import TlsServer, authority_pem
 from nimbus_model.board.flash import partitions
@@ -99,9 +100,8 @@ class NativeTarget(EmulatedTarget):
                 self.on_serial(report.serial)
             lockstep.deliver(report.connections)
         except OSError as error:
-            raise TargetUnavailable(
-                f"native broke down: {error}\n{self._stop()}".strip()
-            ) from error
+            fail_on_report(errors := self._stop())
+            raise TargetUnavailable(f"native broke down: {error}\n{errors}".strip()) from error
         if report.has_reset:
             self._stop()
             self.power_on(self.is_soft_reset())

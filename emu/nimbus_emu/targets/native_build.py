@@ -74,7 +74,7 @@ def _littlefs_sources(workspace: Path, version: str) -> Path:
     return folder
 
 
-def _compile(workspace: Path, build: Path, littlefs: Path, firmware: Path) -> None:
+def _compile(workspace: Path, build: Path, littlefs: Path, firmware: Path, sanitize: bool) -> None:
     cmake, ninja, mirrored = find_tool("cmake") or "cmake", find_tool("ninja"), workspace / "src"
     tools = f"{cmake} {ninja} {littlefs}"
     stamp = build / "tools"
@@ -85,6 +85,7 @@ def _compile(workspace: Path, build: Path, littlefs: Path, firmware: Path) -> No
         stamp.write_text(tools)
     generator = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={ninja}"] if ninja else []
     configure = [f"-S{mirrored}/port/posix", f"-B{build}", f"-DLITTLEFS_DIR={littlefs}", *generator]
+    configure += ["-DNIMBUS_SANITIZE=ON"] if sanitize else []
     for arguments in (configure, ["--build", str(build), f"-j{os.cpu_count() or 1}"]):
         succeeded, output = run_tool([cmake, *arguments])
         if not succeeded:
@@ -92,12 +93,13 @@ def _compile(workspace: Path, build: Path, littlefs: Path, firmware: Path) -> No
             raise TargetUnavailable(f"the firmware in {firmware} does not build:\n{errors}")
 
 
-def build_native(firmware: Path) -> Path:
+def build_native(firmware: Path, sanitize: bool = False) -> Path:
     """Returns the program."""
     sources = workshop.read_sources(firmware)
     version = importlib.metadata.version("littlefs-python")
     variables = ("CXX", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "NIMBUS_LITTLEFS")
     toolchain = [version, *(os.environ.get(name, "") for name in variables)]
+    toolchain += ["sanitize"] if sanitize else []
     with workshop.workspace("native") as workspace:
         program = workspace / "bin" / f"nimbus-{workshop.fingerprint(sources, *toolchain)}"
         if not program.exists():
@@ -106,7 +108,7 @@ def build_native(firmware: Path) -> Path:
             workshop.announce(f"Building the firmware in {firmware}")
             build = workspace / f"build-{workshop.fingerprint({}, *toolchain)}"
             workshop.mirror(sources, workspace / "src")
-            _compile(workspace, build, littlefs, firmware)
+            _compile(workspace, build, littlefs, firmware, sanitize)
             program.parent.mkdir(exist_ok=True)
             (build / "nimbus").replace(program)
         workshop.keep_recent(program, _PROGRAMS_KEPT)

@@ -4,11 +4,22 @@ project(nimbus_native C CXX)
 
 set(LITTLEFS_DIR "" CACHE PATH "The folder that holds littlefs's lfs.c")
 option(NIMBUS_TEST_HOOKS "HANG, CLOCK, the ballast and the unsafe options" ON)
+option(NIMBUS_SANITIZE "ASan and UBSan" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 # Fixed low addresses make a backtrace look like the chip's, and addr2line reads it as it is.
 add_compile_options(-O1 -g1 -fno-pie -fstack-clash-protection -U_FORTIFY_SOURCE)
+if(NIMBUS_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  # -O0 builds fastest. Data sections keep the sanitizers' own tables out of static_ram.ld's count.
+  add_compile_options(${sanitizers} -O0 -fdata-sections)
+  add_compile_definitions(NIMBUS_SANITIZE)
+  add_link_options(${sanitizers})
+  # The heap's own records lie in the memory that it poisons.
+  set_source_files_properties(heap.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=address SKIP_PRECOMPILE_HEADERS ON)
+endif()
 
 find_path(MBEDTLS_INCLUDE mbedtls/ssl.h REQUIRED)
 find_path(CJSON_INCLUDE cJSON.h PATH_SUFFIXES cjson REQUIRED)

@@ -6,6 +6,7 @@
 
 #include "host.hpp"
 #include "panic.hpp"
+#include "sanitizer.hpp"
 
 namespace nimbus::posix {
 namespace {
@@ -37,6 +38,8 @@ Heap::Heap(size_t bytes)
       mmap(nullptr, end_ + kAlignment, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) host_failure("cannot map a heap");
   arena_ = static_cast<char*>(mapped);
+  // Only what a caller asked for is ever unpoisoned, so headers and padding guard each block.
+  poison(arena_, end_ + kAlignment);
   at(end_)->used = true;
   if (total_ == 0) return;
   resize(at(kFirstBlock), total_);
@@ -93,6 +96,7 @@ void* Heap::allocate(size_t bytes) {
   block->used = true;
   free_ -= size;
   lowest_free_ = std::min(lowest_free_, free_);
+  unpoison(&block->next_free, bytes);
   return &block->next_free;
 }
 
@@ -102,6 +106,7 @@ void Heap::release(void* payload) {
   if (!block->used || after > end_ || at(after)->previous_size != block->size) {
     panic_corrupt_heap(payload);
   }
+  poison(payload, block->size - kHeader);
   free_ += block->size;
   block->used = false;
   if (Block* next = at(after); !next->used) {
@@ -131,7 +136,7 @@ void Heap::withhold(size_t bytes) {
 bool Heap::owns(const void* payload) const { return payload > arena_ && payload < arena_ + end_; }
 
 size_t Heap::payload_size(void* payload) const {
-  return at(static_cast<char*>(payload) - arena_ - kHeader)->size - kHeader;
+  return usable_bytes(payload, at(static_cast<char*>(payload) - arena_ - kHeader)->size - kHeader);
 }
 
 port::HeapStats Heap::stats() const {

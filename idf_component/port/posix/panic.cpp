@@ -11,6 +11,7 @@
 
 #include "host.hpp"
 #include "outside.hpp"
+#include "sanitizer.hpp"
 #include "scheduler.hpp"
 #include "util/log.hpp"
 
@@ -18,7 +19,8 @@ namespace nimbus::posix {
 namespace {
 
 // The host is many times faster than the chip, so this much of its CPU time is far beyond 8 s.
-constexpr int kSpinSeconds = 2;
+// Sanitized code is slower, and a report must not be cut short.
+constexpr int kSpinSeconds = kSanitized ? 20 : 2;
 constexpr int kFramesMax = 32;
 // The handler and its helpers.
 constexpr int kOwnFrames = 2;

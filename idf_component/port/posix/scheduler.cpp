@@ -15,6 +15,7 @@
 #include "outside.hpp"
 #include "panic.hpp"
 #include "port.hpp"
+#include "sanitizer.hpp"
 
 namespace nimbus {
 
@@ -31,6 +32,8 @@ namespace {
 
 constexpr int64_t kNever = std::numeric_limits<int64_t>::max();
 constexpr size_t kGuardBytes = 64 * 1024;
+// Sanitized frames are far larger than the chip's.
+constexpr size_t kStackFactor = kSanitized ? 16 : 1;
 constexpr char kStackPaint = static_cast<char>(0xA5);
 
 // What a blocked task waits for. Any one of these wakes it.
@@ -54,6 +57,7 @@ struct Task {
 std::deque<Task> tasks;
 Task* running = nullptr;
 ucontext_t scheduler_context;
+StackRange scheduler_stack;
 volatile uint64_t idles = 0;
 
 struct {
@@ -79,18 +83,23 @@ void block(const Wait& wait) {
   if (!running) return;
   HostScope host;
   running->wait = wait;
+  void* const state = leave_stack(scheduler_stack);
   swapcontext(&running->context, &scheduler_context);
+  enter_stack(state);
   // Raised from here, so that the backtrace shows where the starved task is stuck.
   if (watchdog.expired) panic_watchdog();
 }
 
 void resume(Task& task) {
   running = &task;
+  void* const state = leave_stack({task.stack, task.stack_bytes});
   swapcontext(&scheduler_context, &task.context);
+  enter_stack(state);
   running = nullptr;
 }
 
 void enter_task() {
+  scheduler_stack = enter_stack(nullptr);
   charging_device = true;
   running->body();
   // FreeRTOS also aborts when a task returns.
@@ -158,6 +167,7 @@ void account_for(Work work) {
 void start_task(const char* name, size_t stack_bytes, std::function<void()> body) {
   // The heap pays for the stack. The memory that is used lies apart, behind its guard.
   if (!allocate(Memory::Internal, stack_bytes)) panic_no_stack(name);
+  stack_bytes *= kStackFactor;
   HostScope host;
   void* mapped = mmap(nullptr, kGuardBytes + stack_bytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
@@ -173,13 +183,17 @@ void start_task(const char* name, size_t stack_bytes, std::function<void()> body
   getcontext(&task.context);
   task.context.uc_stack = {task.stack, 0, stack_bytes};
   makecontext(&task.context, enter_task, 0);
+  // Or ASan would forget the red zones on this stack at every switch to it.
+  task.context.uc_stack = {};
 }
 
-size_t stack_headroom(const char* name) {
+// A red zone can still hold the paint.
+__attribute__((no_sanitize_address)) size_t stack_headroom(const char* name) {
   for (const Task& task : tasks) {
     if (std::strcmp(task.name, name) != 0) continue;
-    const auto is_used = [](char byte) { return byte != kStackPaint; };
-    return std::find_if(task.stack, task.stack + task.stack_bytes, is_used) - task.stack;
+    size_t unused = 0;
+    while (unused < task.stack_bytes && task.stack[unused] == kStackPaint) ++unused;
+    return unused / kStackFactor;
   }
   return 0;
 }
