@@ -74,6 +74,8 @@ void wait_any(const Watch* watches, size_t count, int64_t timeout_ms);
 // Subscribes the calling task. A missed deadline panics.
 void watchdog_arm(int64_t timeout_ms);
 void watchdog_feed();
+// The longest time between two feeds since the reset.
+int64_t watchdog_longest_gap_ms();
 [[noreturn]] void restart();
 
 // ---- Heaps
@@ -86,6 +88,8 @@ struct HeapStats {
   size_t lowest_free;
   // A port may leave it 0 for PSRAM.
   size_t largest_block;
+  // The present one, where the allocator keeps no record.
+  size_t lowest_largest_block;
 };
 
 // Returns nullptr when that heap has no such block.

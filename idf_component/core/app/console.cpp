@@ -7,6 +7,7 @@
 #include "util/config.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
+#include "web/device_routes.hpp"
 
 namespace nimbus {
 namespace {
@@ -94,7 +95,12 @@ void Console::status() {
        << " psram=" << int64_t(port::heap_stats(port::Memory::Psram).free)
        << " sd=" << (world_.card ? "present" : "absent")
        << " vec=" << int64_t(world_.memory.facts.size()) << "/" << int64_t(world_.memory.capacity())
-       << " jobs=0 uptime=" << port::uptime_ms();
+       << " jobs=0 uptime=" << port::uptime_ms()
+       << " minlargest=" << int64_t(heap.lowest_largest_block)
+       << " wdtgap=" << port::watchdog_longest_gap_ms();
+  for (const char* task : {"main_loop", kTurnTaskName, kServerTaskName}) {
+    line << " stack." << task << "=" << int64_t(port::stack_headroom(task));
+  }
   print_line(line.ok() ? line.view() : "ERR out of memory");
 }
 

@@ -26,7 +26,7 @@ HeapStats heap_stats(Memory memory) {
   // Finding the largest block walks the heap with interrupts off, which PSRAM is too big for.
   const size_t largest = memory == Memory::Internal ? heap_caps_get_largest_free_block(caps) : 0;
   return {heap_caps_get_total_size(caps), heap_caps_get_free_size(caps),
-          heap_caps_get_minimum_free_size(caps), largest};
+          heap_caps_get_minimum_free_size(caps), largest, largest};
 }
 
 bool has_psram() {

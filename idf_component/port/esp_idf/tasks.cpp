@@ -29,6 +29,9 @@ constexpr int64_t kRetryPauseMs = 10;
 constexpr int64_t kIdleTurnMs = 20;
 
 std::atomic<TaskHandle_t> watched_task{nullptr};
+// Written only by the watched task.
+int64_t fed_ms = 0;
+std::atomic<uint32_t> longest_gap_ms{0};
 
 TickType_t ticks(int64_t duration_ms) {
   return (std::max<int64_t>(duration_ms, 0) + portTICK_PERIOD_MS - 1) / portTICK_PERIOD_MS;
@@ -138,12 +141,18 @@ void watchdog_arm(int64_t timeout_ms) {
   ESP_ERROR_CHECK(esp_task_wdt_init(&config));
 #endif
   ESP_ERROR_CHECK(esp_task_wdt_add(nullptr));
+  fed_ms = uptime_ms();
   watched_task = xTaskGetCurrentTaskHandle();
 }
 
 void watchdog_feed() {
-  if (watched_task == xTaskGetCurrentTaskHandle()) esp_task_wdt_reset();
+  if (watched_task != xTaskGetCurrentTaskHandle()) return;
+  esp_task_wdt_reset();
+  const int64_t now = uptime_ms();
+  longest_gap_ms = std::max<uint32_t>(longest_gap_ms.load(), now - std::exchange(fed_ms, now));
 }
+
+int64_t watchdog_longest_gap_ms() { return longest_gap_ms.load(); }
 
 void restart() {
   esp_idf::flush_uart();

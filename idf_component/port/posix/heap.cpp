@@ -7,6 +7,8 @@
 #include "host.hpp"
 #include "panic.hpp"
 #include "sanitizer.hpp"
+#include "scheduler.hpp"
+#include "util/log.hpp"
 
 namespace nimbus::posix {
 namespace {
@@ -44,6 +46,7 @@ Heap::Heap(size_t bytes)
   if (total_ == 0) return;
   resize(at(kFirstBlock), total_);
   link(at(kFirstBlock));
+  restart_lowest_free();
 }
 
 Heap::Block* Heap::at(uint32_t offset) const { return reinterpret_cast<Block*>(arena_ + offset); }
@@ -94,9 +97,8 @@ void* Heap::allocate(size_t bytes) {
     link(remainder);
   }
   block->used = true;
-  free_ -= size;
-  lowest_free_ = std::min(lowest_free_, free_);
   unpoison(&block->next_free, bytes);
+  set_free(free_ - size);
   return &block->next_free;
 }
 
@@ -126,11 +128,21 @@ void Heap::withhold(size_t bytes) {
   const size_t target = free_ - std::min(free_, bytes);
   while (free_ - target >= kAlignment) {
     const size_t block = (free_ - target) / kAlignment * kAlignment;
-    if (!allocate(std::min(block - kHeader, stats().largest_block))) break;
+    if (!allocate(std::min(block - kHeader, largest_block()))) break;
   }
   // What is less than a block comes off the books alone.
-  free_ = target;
+  set_free(target);
+}
+
+void Heap::set_free(size_t bytes) {
+  free_ = bytes;
   lowest_free_ = std::min(lowest_free_, free_);
+  lowest_largest_block_ = std::min(lowest_largest_block_, largest_block());
+}
+
+void Heap::restart_lowest_free() {
+  lowest_free_ = free_;
+  lowest_largest_block_ = largest_block();
 }
 
 bool Heap::owns(const void* payload) const { return payload > arena_ && payload < arena_ + end_; }
@@ -140,6 +152,10 @@ size_t Heap::payload_size(void* payload) const {
 }
 
 port::HeapStats Heap::stats() const {
+  return {total_, free_, lowest_free_, largest_block(), lowest_largest_block_};
+}
+
+size_t Heap::largest_block() const {
   uint32_t largest = 0;
   for (int size_class = kClasses - 1; size_class >= 0 && !largest; --size_class) {
     for (uint32_t offset = free_lists_[size_class]; offset; offset = at(offset)->next_free) {
@@ -147,7 +163,14 @@ port::HeapStats Heap::stats() const {
     }
   }
   largest = std::min<size_t>(largest, free_ / kAlignment * kAlignment);
-  return {total_, free_, lowest_free_, largest ? largest - kHeader : 0};
+  return largest ? largest - kHeader : 0;
+}
+
+void* log_if_refused(void* block, size_t bytes, const char* heap) {
+  if (!block && bytes) {
+    log_warning("heap", "allocation failed: size=%zu heap=%s task=%s", bytes, heap, running_task());
+  }
+  return block;
 }
 
 }  // namespace nimbus::posix

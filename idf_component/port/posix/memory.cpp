@@ -47,7 +47,7 @@ void* allocate_anywhere(size_t bytes) {
   Heap& psram = heap_of(port::Memory::Psram);
   const bool small = bytes < kSmallObject;
   void* block = (small ? internal : psram).allocate(bytes);
-  return block ? block : (small ? psram : internal).allocate(bytes);
+  return block ? block : log_if_refused((small ? psram : internal).allocate(bytes), bytes, "any");
 }
 
 }  // namespace
@@ -56,7 +56,9 @@ void* allocate_anywhere(size_t bytes) {
 namespace nimbus::port {
 
 void* allocate(Memory memory, size_t bytes) {
-  return posix::allocation_fails(bytes) ? nullptr : posix::heap_of(memory).allocate(bytes);
+  if (posix::allocation_fails(bytes)) return nullptr;
+  const char* name = memory == Memory::Internal ? "internal" : "psram";
+  return posix::log_if_refused(posix::heap_of(memory).allocate(bytes), bytes, name);
 }
 
 void release(void* block) {

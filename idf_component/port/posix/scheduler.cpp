@@ -64,6 +64,7 @@ struct {
   Task* task = nullptr;
   int64_t timeout_us = 0;
   int64_t deadline_us = kNever;
+  int64_t longest_gap_us = 0;
   bool expired = false;
 } watchdog;
 
@@ -226,12 +227,17 @@ void wait_any(const Watch* watches, size_t count, int64_t timeout_ms) {
 void watchdog_arm(int64_t timeout_ms) {
   watchdog.task = running;
   watchdog.timeout_us = timeout_ms * 1000;
-  watchdog_feed();
+  watchdog.deadline_us = after_ms(timeout_ms);
 }
 
 void watchdog_feed() {
-  if (running == watchdog.task) watchdog.deadline_us = outside().now_us() + watchdog.timeout_us;
+  if (running != watchdog.task) return;
+  const int64_t deadline_us = outside().now_us() + watchdog.timeout_us;
+  watchdog.longest_gap_us = std::max(watchdog.longest_gap_us, deadline_us - watchdog.deadline_us);
+  watchdog.deadline_us = deadline_us;
 }
+
+int64_t watchdog_longest_gap_ms() { return watchdog.longest_gap_us / 1000; }
 
 size_t uart_read(char* out, size_t capacity, int64_t timeout_ms) {
   std::string& input = outside().uart_input;

@@ -35,8 +35,10 @@ class Board:
     ) -> None:
         self.profile = profile
         self.kernel = Kernel()
-        self.internal = Heap(profile.internal_heap)
-        self.psram = Heap(profile.psram)
+        self.internal = Heap(
+            profile.internal_heap, lambda size: self._log_refusal(size, "internal")
+        )
+        self.psram = Heap(profile.psram, lambda size: self._log_refusal(size, "psram"))
         self._image = FlashImage(flash)
         tripwire = tripwire or Tripwire()
         self.nvs = Nvs(self._image, self.kernel, profile, tripwire)
@@ -95,6 +97,10 @@ class Board:
 
     def log(self, level: str, tag: str, message: str) -> None:
         self.print(f"{level} ({self.kernel.uptime_ms}) {tag}: {message}")
+
+    def _log_refusal(self, size: int, heap: str) -> None:
+        task = self.kernel.running_task
+        self.log("W", "heap", f"allocation failed: size={size} heap={heap} task={task}")
 
     def _run_main(self, firmware: Callable[["Board"], None]) -> None:
         firmware(self)

@@ -1,6 +1,7 @@
 """A bounded first-fit heap with `native`'s block overhead. It holds no data, only addresses."""
 
 from bisect import insort
+from collections.abc import Callable
 from typing import NamedTuple
 
 _HEADER = 8
@@ -13,9 +14,11 @@ class Block(NamedTuple):
 
 
 class Heap:
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, on_refusal: Callable[[int], None] = lambda size: None) -> None:
         self.total = self.free = self.lowest_free = size // _ALIGNMENT * _ALIGNMENT
         self._gaps = [Block(0, self.total)]
+        self._on_refusal = on_refusal
+        self.lowest_largest_block = self.largest_block
 
     @property
     def largest_block(self) -> int:
@@ -23,6 +26,12 @@ class Heap:
         return max(min(widest, self.free // _ALIGNMENT * _ALIGNMENT) - _HEADER, 0)
 
     def allocate(self, size: int) -> Block | None:
+        block = self._take(size)
+        if not block:
+            self._on_refusal(size)
+        return block
+
+    def _take(self, size: int) -> Block | None:
         size = -(-(size + _HEADER) // _ALIGNMENT) * _ALIGNMENT
         for index, gap in enumerate(self._gaps):
             if size <= min(gap.size, self.free):
@@ -49,13 +58,14 @@ class Heap:
         target = max(self.free - size, 0)
         while self.free - target >= _ALIGNMENT:
             wanted = (self.free - target) // _ALIGNMENT * _ALIGNMENT - _HEADER
-            if not self.allocate(min(wanted, self.largest_block)):
+            if not self._take(min(wanted, self.largest_block)):
                 break
         self._set_free(target)
 
     def restart_lowest_free(self) -> None:
-        self.lowest_free = self.free
+        self.lowest_free, self.lowest_largest_block = self.free, self.largest_block
 
     def _set_free(self, free: int) -> None:
         self.free = free
         self.lowest_free = min(self.lowest_free, free)
+        self.lowest_largest_block = min(self.lowest_largest_block, self.largest_block)

@@ -38,6 +38,12 @@ class Kernel:
         self._watched: _Task | None = None
         self._watchdog_us = 0
         self._watchdog_deadline_us: float = math.inf
+        self._fed_us = 0
+        self.longest_watchdog_gap_us = 0
+
+    @property
+    def running_task(self) -> str:
+        return self._running.name if self._running else "main"
 
     @property
     def uptime_ms(self) -> int:
@@ -64,10 +70,13 @@ class Kernel:
 
     def arm_watchdog(self, timeout_ms: int) -> None:
         self._watched, self._watchdog_us = self._running, timeout_ms * 1000
+        self._fed_us = self.now_us
         self.feed_watchdog()
 
     def feed_watchdog(self) -> None:
         if self._running is self._watched:
+            gap_us, self._fed_us = self.now_us - self._fed_us, self.now_us
+            self.longest_watchdog_gap_us = max(self.longest_watchdog_gap_us, gap_us)
             self._watchdog_deadline_us = self.now_us + self._watchdog_us
 
     def run(self, limit_us: int, has_news: Condition) -> None:

@@ -70,6 +70,8 @@ class Console:
             f" largest={heap.largest_block} psram={board.psram.free}"
             f" sd={'present' if board.card else 'absent'}"
             f" vec={memory.facts.size}/{memory.capacity} jobs=0 uptime={board.kernel.uptime_ms}"
+            f" minlargest={heap.lowest_largest_block}"
+            f" wdtgap={board.kernel.longest_watchdog_gap_us // 1000}"
         )
 
     def _turn(self, text: str) -> None:
