@@ -14,6 +14,7 @@ class Profile:
     internal_heap: int
     ballast: int
     small_objects: int
+    large_objects: int
     socket_bytes: int
     tls_record_buffer: int
     tls_session_state: int

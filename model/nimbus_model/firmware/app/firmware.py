@@ -36,6 +36,7 @@ class _Firmware:
     def __init__(self, board: Board, options: Options) -> None:
         # The model charges named buffers only. This stands for the C++ core's small objects.
         board.internal.withhold(board.profile.small_objects)
+        (board.psram if board.psram.total else board.internal).withhold(board.profile.large_objects)
         self._board = board
         self._world = world = World(board, options)
         add_memory_tools(world.tools, world.memory)

@@ -53,9 +53,10 @@ class Tls:
 
     def _allocate(self, stream: TlsStream) -> bool:
         profile = self._board.profile
-        # The record buffers need one block each. The rest is many small objects.
+        # The record buffers need one block each. The rest is many small objects. As in mbedTLS,
+        # the parsed authority comes before the buffers.
         sizes = [profile.tls_record_buffer] * 2
-        for size in (*sizes, profile.tls_session_state, profile.tls_handshake_state):
+        for size in (profile.tls_session_state, *sizes, profile.tls_handshake_state):
             block = self.heap.allocate(size)
             if not block:
                 return False
