@@ -16,6 +16,7 @@ _FRAME = re.compile(r"(REPLY|PROMPT BEGIN) len=([0-9]{1,6})")
 _REPLY_HEAD = re.compile(rb"ORCH REPLY \[([^\]]*)\]: ")
 _TURN_END = re.compile(r"I \([0-9]+\) agent: turn end chat=(\S+)(?: ref=(\S+))? outcome=(\S+)")
 _LOWEST_HEAP = re.compile(r"\bminheap=([0-9]+)")
+_TLS_OPEN = re.compile(r"I \([0-9]+\) tls: \S+: open, sessions=([0-9]+)")
 _ECHOES = ("TURN <- ", "TURN busy", "ERR unknown ", "WIFI provisioning ")
 
 
@@ -57,6 +58,7 @@ class Monitor:
         self.boot = Boot()
         self.outcome_of_update: dict[str, str] = {}
         self.lowest_heap: int | None = None
+        self.most_tls_sessions = 0
 
     @property
     def crashes(self) -> list[Crash]:
@@ -135,6 +137,8 @@ class Monitor:
                 self.outcome_of_update[update] = outcome
             else:
                 self.boot.ended[chat].append(EndedTurn(outcome, replies))
+        elif opened := _TLS_OPEN.match(text):
+            self.most_tls_sessions = max(self.most_tls_sessions, int(opened[1]))
         elif text == "REBOOTING":
             self._is_reset_due, self.boot.is_ready = True, False
         elif self._ready_line.search(text) and not self.boot.is_ready:

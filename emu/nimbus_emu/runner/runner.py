@@ -13,6 +13,7 @@ from nimbus_emu.faults.triage import Crash
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.checks import check, show
 from nimbus_emu.runner.cursor import Cursor
+from nimbus_emu.runner.limits import LimitChecks
 from nimbus_emu.runner.request_steps import run_http, run_mcp, run_serial
 from nimbus_emu.runner.turn_step import run_turn
 from nimbus_emu.scenario.document import Limits
@@ -44,7 +45,8 @@ def _is_expected(crash: Crash, expected: ExpectedCrash) -> bool:
 
 class Runner:
     def __init__(self, bench: Bench, limits: Limits) -> None:
-        self.bench, self._limits, self._monitor = bench, limits, bench.monitor
+        self.bench, self._monitor = bench, bench.monitor
+        self._limits = LimitChecks(bench, limits)
         self._cursor = Cursor(bench)
         self.warnings: list[str] = []
         self.refused: list[str] = []
@@ -62,7 +64,7 @@ class Runner:
                 )
         if out_of_reach := [line.text for line in self._monitor.lines if " ballast: " in line.text]:
             raise BadInput(out_of_reach[0].partition(" ballast: ")[2])
-        self._check_heap_floor()
+        self._limits.check()
 
     def step(self, step: Step, at: Location = (), is_nested: bool = False) -> Any:
         if step.verb in ("delay", "wait_serial", "write_serial"):
@@ -77,7 +79,7 @@ class Runner:
             else:
                 result = self._act(step, (*at, step.verb), is_nested)
         if not is_nested:
-            self._check_heap_floor()
+            self._limits.check(after_turn=bool(step.turn))
         return result
 
     @contextmanager
@@ -103,6 +105,7 @@ class Runner:
             self.bench.wait_for_upkeep()
         if self.bench.services.scripts.next_summary is not None:
             raise CheckFailed("the scripted `summary` was never asked for", ("steps",))
+        self._limits.finish()
         if self._is_cut_planned and self.bench.target.tripwire.is_waiting:
             raise CheckFailed("the device never came to the write of the `power_cut`", ("steps",))
         services = self.bench.services
@@ -258,16 +261,3 @@ class Runner:
             self._check_refusals()
         except CheckFailed as refusal:
             failure.args = (f"{failure}\n{refusal}",)
-
-    def _check_heap_floor(self) -> None:
-        floor, monitor = self._limits.heap_floor, self._monitor
-        if floor is None:
-            return
-        if monitor.boot.is_ready:
-            self.bench.command("STATUS", "STATUS ")
-        if monitor.lowest_heap is None or monitor.lowest_heap < floor:
-            raise CheckFailed(
-                f"the free heap fell below heap_floor\nexpected: at least {floor}\n"
-                f"actual:   {monitor.lowest_heap}",
-                ("limits", "heap_floor"),
-            )

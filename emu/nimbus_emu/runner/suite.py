@@ -54,7 +54,12 @@ def serial_tail(bench: Bench) -> str:
 def hardware_for(device: Device, seed: int, beside: Path) -> Hardware:
     start_from = beside.parent / Path(device.state).expanduser() if device.state else None
     return Hardware(
-        has_card=device.sd, seed=seed, start_from=start_from, files=seeded_files(device)
+        has_card=device.sd,
+        seed=seed,
+        start_from=start_from,
+        files=seeded_files(device),
+        has_psram=device.psram,
+        flash=device.flash,
     )
 
 

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import (
+    BeforeValidator,
     ConfigDict,
     Field,
     PlainValidator,
@@ -58,6 +59,10 @@ def _parse_memories(value: Any) -> int | list[SeededFact]:
 
 class Device(Node):
     sd: bool = True
+    psram: bool = True
+    """Whether the module has its PSRAM."""
+    flash: Literal["blank", "corrupt", "full"] | None = None
+    """The condition of the flash filesystem at the first boot. NVS stays provisioned."""
     free_heap: Annotated[Size, Field(le=160_000)] | None = None
     """Forces the free internal heap at rest."""
     largest_block: Annotated[Size, Field(ge=256, le=160_000)] | None = None
@@ -85,15 +90,47 @@ class Device(Node):
             raise problem(
                 "seeded data would replace what is in `state`; give one or the other", "state"
             )
+        if self.flash in ("blank", "corrupt") and not self.sd and (self.memories or self.history):
+            raise problem(f"without a card, `{self.flash}` would destroy the seeded data", "flash")
         count = self.memories if isinstance(self.memories, int) else len(self.memories)
         if count > 400 and not self.sd:
             raise problem("without a card the device holds at most 400 facts", "memories")
         return self
 
 
+class HeapGrowth(Node):
+    internal: Size | None = None
+    psram: Size | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.internal is None and self.psram is None:
+            raise problem("give `internal`, `psram` or both")
+        return self
+
+
+def _for_each_heap(value: Any) -> Any:
+    return value if isinstance(value, dict | HeapGrowth) else {"internal": value, "psram": value}
+
+
 class Limits(Node):
     heap_floor: Size | None = None
     """The free internal heap never falls below this."""
+    largest_block: Size | None = None
+    """The largest free block of the internal heap never falls below this."""
+    stack_headroom: Size | None = None
+    """Every task always has this much of its stack left."""
+    tls_sessions: Annotated[int, Field(ge=0)] | None = None
+    """No more TLS sessions than this are open at once."""
+    heap_growth: (
+        Annotated[
+            HeapGrowth, BeforeValidator(_for_each_heap, json_schema_input_type=Size | HeapGrowth)
+        ]
+        | None
+    ) = None
+    """The most that each heap may lose between the first and the last turn of a boot."""
+    watchdog_gap: Duration | None = None
+    """The task watchdog never waits longer than this to be fed."""
 
 
 class Boot(Node):

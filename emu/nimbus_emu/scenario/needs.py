@@ -47,12 +47,16 @@ def reason_to_skip(scenario: Scenario, backend: Backend) -> str | None:
     needs, device = {*scenario.requires, *_needs_of(scenario.steps)}, scenario.device
     if device.sd and (device.memories or device.history):
         needs.add(Capability.CARD)
-    if not device.sd or device.state:
+    if not device.sd or device.state or device.flash:
         needs.add(Capability.FLASH)
+    if not device.psram:
+        needs.add(Capability.EXACT_HEAP)
     if device.model_fields_set - {"sd", "state"}:
         needs.add(Capability.PROVISIONING)
-    if scenario.limits.heap_floor is not None:
+    if scenario.limits.model_dump(exclude_none=True):
         needs.add(Capability.NIMBUS)
+    if scenario.limits.stack_headroom is not None:
+        needs.add(Capability.CPP)
     missing = needs - backend.capabilities
     if not missing:
         return None

@@ -50,6 +50,9 @@ class Hardware:
     state_dir: Path | None = None
     # Put on the card, or without one on flash, before the first boot.
     files: Mapping[str, bytes] = field(default_factory=dict)
+    has_psram: bool = True
+    # What then becomes of the flash filesystem: `blank`, `corrupt` or `full`.
+    flash: str | None = None
 
 
 class Target(ABC):

@@ -1,5 +1,7 @@
 """What the targets that keep their flash in a `State` have in common."""
 
+from dataclasses import replace
+
 from nimbus_emu.targets.base import Hardware, Target
 from nimbus_emu.targets.state import State
 from nimbus_model.board.profile import n16r8
@@ -9,6 +11,7 @@ class EmulatedTarget(Target):
     def __init__(self, hardware: Hardware, state: State | None = None) -> None:
         self.hardware = hardware
         self.state = state or State(hardware)
+        self.profile = n16r8() if hardware.has_psram else replace(n16r8(), psram=0)
         self._boots = 0
 
     def next_seed(self) -> int:

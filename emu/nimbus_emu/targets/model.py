@@ -5,7 +5,6 @@ from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
 from nimbus_model.board.board import Board
 from nimbus_model.board.network import Certificate, Server, Socket
-from nimbus_model.board.profile import n16r8
 from nimbus_model.board.tripwire import Tripwire
 from nimbus_model.firmware.app.firmware import start_firmware
 
@@ -48,7 +47,9 @@ class ModelTarget(EmulatedTarget):
 
     def power_on(self, soft_reset: bool = False) -> None:
         flash, card = self.state.flash, self.state.card
-        self._board = Board(n16r8(), flash, card, self._servers, self.next_seed(), self.tripwire)
+        self._board = Board(
+            self.profile, flash, card, self._servers, self.next_seed(), self.tripwire
+        )
         self._board.boot(start_firmware, soft_reset)
         self._boot_us, self.has_input = self._now_us, True
 

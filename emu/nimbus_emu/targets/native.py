@@ -59,6 +59,7 @@ class NativeTarget(EmulatedTarget):
         environment = port_environment(
             self.state.flash,
             self.state.card,
+            psram=self.profile.psram,
             seed=self.next_seed(),
             tripwire=self.tripwire.path,
             control_socket=theirs.fileno(),

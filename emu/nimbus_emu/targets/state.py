@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from nimbus_emu.errors import BadInput
 from nimbus_emu.targets.base import Hardware
+from nimbus_emu.targets.flash_conditions import put_in_condition
 from nimbus_model.board import nvs_format
 from nimbus_model.board.card_volume import CardVolume
 from nimbus_model.board.flash import FlashImage, Partition, partitions
@@ -135,6 +136,9 @@ class State:
             self.card.mkdir(exist_ok=True)
         if hardware.files:
             self._add_files(hardware.files)
+        if hardware.flash:
+            with closing(FlashImage(self.flash)) as image:
+                put_in_condition(image, hardware.flash, hardware.seed)
 
     def _add_files(self, files: Mapping[str, bytes]) -> None:
         with closing(FlashImage(self.flash)) as image, ExitStack() as mounted:
