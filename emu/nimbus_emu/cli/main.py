@@ -12,6 +12,7 @@ import click
 from nimbus_emu.cli import (
     device_commands,
     flash_commands,
+    headroom_commands,
     replay_commands,
     scenario_commands,
     setup_commands,
@@ -54,6 +55,7 @@ for module in (
     scenario_commands,
     device_commands,
     flash_commands,
+    headroom_commands,
     replay_commands,
     setup_commands,
     sweep_commands,

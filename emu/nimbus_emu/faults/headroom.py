@@ -1,0 +1,174 @@
+"""Finds the least heap and stack with which a scenario passes, and what gives way below them."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
+from nimbus_emu.runner.suite import Result, Status, run_loaded
+from nimbus_emu.scenario.document import Loaded, load
+from nimbus_emu.scenario.yaml_source import Source
+from nimbus_emu.targets.base import Backend, Capability
+from nimbus_model.board.profile import n16r8
+
+_LOG = r"^[EWI] \([0-9]+\) "
+_AT_REST = re.compile(_LOG + r"boot: at rest heap=([0-9]+)", re.MULTILINE)
+_REFUSAL = re.compile(
+    _LOG + r"heap: allocation failed: size=([0-9]+) heap=(\S+) task=(\S+)$", re.MULTILINE
+)
+_FLOORS = {
+    "turn_floor": re.compile(_LOG + r"\S+ turn refused: free heap", re.MULTILINE),
+    "recall_floor": re.compile(_LOG + r"\S+ recall skipped: low heap", re.MULTILINE),
+}
+# The bounds that a scenario file may give.
+_HEAP_MAX = 160_000
+_STACK_MIN = 1024
+# A stack pointer moves in steps of this size.
+_STACK_STEP = 16
+
+
+@dataclass(frozen=True)
+class Allocation:
+    size: int
+    heap: str
+    task: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    at: int
+    check: str
+    allocation: Allocation | None
+    floor: str | None
+
+
+@dataclass(frozen=True)
+class Edge:
+    least: int
+    # None when the scenario passes with the lowest value that can be set.
+    below: Failure | None
+
+
+@dataclass
+class Headroom:
+    name: str
+    path: str
+    status: Status = "passed"
+    message: str = ""
+    exit_code: int = 0
+    free_heap: Edge | None = None
+    free_heap_without_floors: Edge | None = None
+    turn_stack: Edge | None = None
+
+    @property
+    def edges(self) -> dict[str, Edge]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, Edge)}
+
+
+def _check_of(result: Result) -> str:
+    return result.message.partition("\nserial tail:")[0]
+
+
+def _explain(at: int, failed: Result, passed: Result) -> Failure:
+    """Blames only what the passing run did not also meet."""
+    refusals = Counter(_REFUSAL.findall(failed.log)) - Counter(_REFUSAL.findall(passed.log))
+    allocations = (Allocation(int(size), heap, task) for size, heap, task in refusals)
+    floors = (
+        name
+        for name, line in _FLOORS.items()
+        if len(line.findall(failed.log)) > len(line.findall(passed.log))
+    )
+    return Failure(at, _check_of(failed), next(allocations, None), next(floors, None))
+
+
+def bisect(run: Callable[[int], Result], low: int, high: int, step: int = 1) -> Edge | None:
+    """None when it fails at `high`. Both sides of the edge have been run, not inferred."""
+    passed = run(high)
+    if passed.status != "passed":
+        return None
+    failed = run(low)
+    if failed.status == "passed":
+        return Edge(low, None)
+    while high - low > step:
+        middle = low + max((high - low) // step // 2, 1) * step
+        result = run(middle)
+        if result.status == "passed":
+            high, passed = middle, result
+        else:
+            low, failed = middle, result
+    return Edge(high, _explain(low, failed, passed))
+
+
+def _heap_at_rest(result: Result) -> int:
+    if found := _AT_REST.search(result.log):
+        return int(found[1])
+    raise CheckFailed("the firmware did not log its heap at rest")
+
+
+@dataclass(frozen=True)
+class _Trials:
+    loaded: Loaded
+    backend: Backend
+    seed: int
+
+    def run(self, free_heap: int | None = None, **options: int) -> Result:
+        scenario, source = self.loaded
+        changes: dict[str, object] = {} if free_heap is None else {"free_heap": free_heap}
+        changes["options"] = scenario.device.options.model_copy(update=options)
+        changed = scenario.model_copy(update={"device": scenario.device.model_copy(update=changes)})
+        result = run_loaded(Loaded(changed, source), self.backend, self.seed)
+        # A target that broke down says nothing about what the firmware needs.
+        if result.status == "error":
+            is_target = result.exit_code == TargetUnavailable.exit_code
+            raise (TargetUnavailable if is_target else BadInput)(result.message)
+        return result
+
+
+def _search(trials: _Trials, found: Headroom) -> None:
+    as_written = trials.run()
+    if as_written.status == "skipped":
+        found.status, found.message = "skipped", as_written.message
+        return
+    if as_written.status == "failed":
+        raise CheckFailed(f"it fails as it stands, so it has no headroom\n{as_written.message}")
+    at_rest = min(_heap_at_rest(as_written), _HEAP_MAX)
+    found.free_heap = heap = bisect(trials.run, 0, at_rest)
+    if not heap:
+        raise CheckFailed(f"it fails once `free_heap` is forced to its own figure, {at_rest}")
+    if heap.below and heap.below.floor:
+        found.free_heap_without_floors = bisect(
+            lambda size: trials.run(size, turn_floor=0, recall_floor=0), 0, at_rest
+        )
+        if not found.free_heap_without_floors:
+            found.message = "with the floors at 0 it fails on any heap"
+    if Capability.CPP in trials.backend.capabilities:
+        stack = trials.loaded.scenario.device.options.turn_stack
+        found.turn_stack = bisect(
+            lambda size: trials.run(turn_stack=size), _STACK_MIN, stack, _STACK_STEP
+        )
+        if not found.turn_stack:
+            raise CheckFailed(f"it fails once `turn_stack` is set to {stack}")
+
+
+def measure(path: Path, backend: Backend, seed: int) -> Headroom:
+    found = Headroom(path.stem, str(path))
+    try:
+        loaded = load(Source.read(path))
+        found.name = loaded.scenario.name or found.name
+        _search(_Trials(loaded, backend, seed), found)
+    except NimbusError as error:
+        found.status = "failed" if isinstance(error, CheckFailed) else "error"
+        found.message, found.exit_code = str(error), error.exit_code
+    return found
+
+
+def resident_bytes(backend: Backend, seed: int) -> int | None:
+    """The internal RAM that the firmware keeps at rest. None where the profile is not the heap."""
+    if Capability.EXACT_HEAP not in backend.capabilities:
+        return None
+    result = _Trials(load(Source("the default device", "steps: []")), backend, seed).run()
+    if result.status != "passed":
+        raise CheckFailed(f"the firmware does not come to rest\n{result.message}")
+    return n16r8().internal_heap - n16r8().ballast - _heap_at_rest(result)
