@@ -16,6 +16,10 @@ class _ScenarioFailed(Exception):
 
 
 class ScenarioItem(pytest.Item):
+    def setup(self) -> None:
+        # pytest-embedded, where it is installed, reads this of every test.
+        self.funcargs: dict[str, object] = {}
+
     def runtest(self) -> None:
         result = run_file(backend_for(self), choice_of(self.config).seed, self.path)
         if result.status == "skipped":
