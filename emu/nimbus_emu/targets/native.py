@@ -11,8 +11,8 @@ from nimbus_emu.targets.base import Hardware, Route
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.lockstep import Lockstep
 from nimbus_emu.targets.same_core import SameCore
-from nimbus_emu.wire.link import Acceptor, DeadLink, DeafPeer, Link, Peer
 from nimbus_emu.targets.sanitizer import fail_on_report
+from nimbus_emu.wire.link import Acceptor, DeadLink, DeafPeer, Link, Peer
 from nimbus_emu.wire.sockets import LOOPBACK
 from nimbus_emu.wire.tls import TlsServer, authority_pem
 from nimbus_model.board.flash import partitions
