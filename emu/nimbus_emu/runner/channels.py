@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 
 from nimbus_emu.errors import CheckFailed
 from nimbus_emu.runner.bench import Bench
-from nimbus_emu.runner.monitor import EndedTurn
+from nimbus_emu.runner.monitor import Boot, EndedTurn
 from nimbus_emu.scenario.steps import Turn
 from nimbus_emu.standins.services import chat_id_of
 from nimbus_emu.wire.http import Request
@@ -42,8 +42,9 @@ class _OverTelegram(Sent):
 class _Queued(Sent):
     """Over when the device logs the end of that chat's next turn. A reset loses it."""
 
-    def __init__(self, bench: Bench, chat: str, was_taken: bool) -> None:
-        self._bench, self._chat, self._boot = bench, chat, bench.monitor.boot
+    def __init__(self, bench: Bench, chat: str, boot: Boot, was_taken: bool) -> None:
+        """`boot` is the one that got the message, and may be over already."""
+        self._bench, self._chat, self._boot = bench, chat, boot
         self._place = self._boot.queued[chat] if was_taken else None
 
     def is_over(self) -> bool:
@@ -64,19 +65,21 @@ class _Queued(Sent):
 
 class _OverSerial(_Queued):
     def __init__(self, bench: Bench, turn: Turn) -> None:
+        boot = bench.monitor.boot
         echo = bench.command(f"TURN {turn.say.strip()}", "TURN <- ", "TURN busy")
-        super().__init__(bench, "serial", echo.startswith("TURN <- "))
+        super().__init__(bench, "serial", boot, echo.startswith("TURN <- "))
 
 
 class _OverWeb(_Queued):
     def __init__(self, bench: Bench, turn: Turn) -> None:
         headers = {**bench.authorisation(), "content-type": "application/json"}
         body = json.dumps({"text": turn.say}, ensure_ascii=False).encode()
+        boot = bench.monitor.boot
         response = bench.request(Request("POST", "/api/chat", headers, body))
         if not response or response.status not in (200, 503):
             problem = f"{response.status} {response.text}" if response else "no answer"
             raise CheckFailed(f"POST /api/chat did not take the message: {problem}")
-        super().__init__(bench, "web", response.status == 200)
+        super().__init__(bench, "web", boot, response.status == 200)
 
     def result(self) -> EndedTurn:
         ended = super().result()

@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
-from nimbus_model.board.tripwire import Tripwire
+
+if TYPE_CHECKING:
+    from nimbus_model.board.tripwire import Tripwire
 
 Route = Literal["up", "refused", "silent", "stalled_handshake", "bad_certificate"]
 
@@ -60,7 +62,7 @@ class Target(ABC):
 
     on_serial: Callable[[bytes], None]
     # Only for a target with that capability. After its cut, the power returns at once.
-    tripwire: Tripwire
+    tripwire: "Tripwire"
     on_power_cut: Callable[[], None]
 
     @property

@@ -45,10 +45,14 @@ class Tripwire:
             self._file = tempfile.NamedTemporaryFile(prefix="nimbus-emu-")  # noqa: SIM115
             self._file.truncate(ctypes.sizeof(Counters))
             self.path = Path(self._file.name)
-            self._state = Counters.from_buffer(mmap.mmap(self._file.fileno(), 0))
+            self._mapped = mmap.mmap(self._file.fileno(), 0)
+            self._state = Counters.from_buffer(self._mapped)
 
     def close(self) -> None:
         if self.path:
+            # A mapping cannot close while a view of it exists.
+            self._state = Counters()
+            self._mapped.close()
             self._file.close()
 
     def arm(self, counter: str = WRITE, number: int = 0) -> None:
