@@ -32,6 +32,7 @@ constexpr size_t kServerStack = 12288;
 constexpr int64_t kWatchdogMs = 8000;
 constexpr int64_t kAddressWaitMs = 5000;
 constexpr int64_t kMainLoopTickMs = 2000;
+constexpr int64_t kLastAnswerMs = 200;
 
 void on_failed_new() {
   log_error("heap", "operator new failed: out of memory");
@@ -129,9 +130,9 @@ class Firmware {
   // Upkeep comes first, so that a queued job sees the world as the date says it should be.
   bool work_between_messages() {
     std::lock_guard guard(agent_.writer);
-    // Restarting earlier would make Telegram deliver the same request again.
+    // Restarting earlier would make Telegram deliver the same request again, and lose queued jobs.
     if (has_loose_ends()) {
-      if (world_.body.wants_restart) {
+      if (world_.body.wants_restart && inbox_.empty()) {
         print_line("REBOOTING");
         port::restart();
       }
@@ -139,7 +140,10 @@ class Firmware {
     }
     const bool has_more = upkeep_.step();
     const Inbox::Job job = inbox_.pop();
+    const bool is_restart_due = world_.body.wants_restart;
     if (job) job();
+    // The server task needs a moment to send the job's answer.
+    if (job && is_restart_due) port::sleep_ms(kLastAnswerMs);
     // A job may have made work for the upkeep.
     return has_more || job;
   }

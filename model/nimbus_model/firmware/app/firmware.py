@@ -30,6 +30,7 @@ _MAIN_STACK = 9216
 _SERVER_STACK = 12_288
 _WATCHDOG_MS = 8000
 _MAIN_LOOP_TICK_MS = 2000
+_LAST_ANSWER_MS = 200
 
 
 class _Firmware:
@@ -100,14 +101,17 @@ class _Firmware:
 
     def _work_between_messages(self) -> bool:
         if self._has_loose_ends():
-            if self._world.body.wants_restart:
+            if self._world.body.wants_restart and not self._inbox.jobs:
                 self._board.print("REBOOTING")
                 raise Restart
             self._agent.tidy_up()
         has_more = self._upkeep.step()
         if not self._inbox.jobs:
             return has_more
+        is_restart_due = self._world.body.wants_restart
         self._inbox.jobs.popleft()()
+        if is_restart_due:
+            self._board.kernel.sleep_ms(_LAST_ANSWER_MS)
         return True
 
 
