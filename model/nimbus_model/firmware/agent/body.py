@@ -36,6 +36,7 @@ class Body:
 
     def _merge_config(self, action: json.Object) -> bool:
         stored = self._config()
-        merged = {**(stored if isinstance(stored, dict) else {}), **action}
+        known = stored if isinstance(stored, dict) else {}
+        merged = {name: value for name, value in known.items() if name not in action} | action
         del merged["type"]
         return self._settings.set("deviceConfig", json.dump(merged).decode())
