@@ -11,6 +11,7 @@ import click
 
 from nimbus_emu.cli import (
     device_commands,
+    explore_commands,
     flash_commands,
     headroom_commands,
     replay_commands,
@@ -54,6 +55,7 @@ def main() -> None:
 for module in (
     scenario_commands,
     device_commands,
+    explore_commands,
     flash_commands,
     headroom_commands,
     replay_commands,
