@@ -18,6 +18,7 @@ from nimbus_emu.cli import (
     scenario_commands,
     setup_commands,
     sweep_commands,
+    triage_commands,
 )
 from nimbus_emu.errors import NimbusError
 from nimbus_emu.reports.plain_text import printable
@@ -61,6 +62,7 @@ for module in (
     replay_commands,
     setup_commands,
     sweep_commands,
+    triage_commands,
 ):
     for command in module.COMMANDS:
         main.add_command(command)

@@ -10,25 +10,32 @@ CrashKind = Literal[
     "boot_loop", "reset",
 ]  # fmt: skip
 
+_GURU = r"Guru Meditation Error.{0,40}"
 _CAUSES: dict[CrashKind, re.Pattern[str]] = {
-    "task_wdt": re.compile(r"task_wdt: Task watchdog got triggered"),
-    "int_wdt": re.compile(r"Guru Meditation Error.*Interrupt wdt timeout"),
+    "task_wdt": re.compile(r"Task watchdog got triggered"),
+    "int_wdt": re.compile(_GURU + r"Interrupt wdt timeout"),
     "stack_overflow": re.compile(
-        r"A stack overflow in task (?P<task>.+?) has been detected"
-        r"|Stack canary watchpoint triggered \((?P<canary>.+?)\)"
+        r"A stack overflow in task (.{1,40}?) has been detected"
+        r"|Stack canary watchpoint triggered \((.{1,40}?)\)"
+        rf"|{_GURU}\(Stack protection fault\)"
     ),
     "heap_corruption": re.compile(r"CORRUPT HEAP"),
-    "assert": re.compile(r"assert failed:|assertion \".*\" failed"),
-    "abort": re.compile(r"abort\(\) was called"),
-    "load_prohibited": re.compile(r"Guru Meditation Error.*\(LoadProhibited\)"),
-    "store_prohibited": re.compile(r"Guru Meditation Error.*\(StoreProhibited\)"),
+    "assert": re.compile(r"assert failed:|assertion \".{0,500}\" failed"),
+    "abort": re.compile(r"abort\(\) was called|ESP_ERROR_CHECK failed"),
+    "load_prohibited": re.compile(_GURU + r"\((?:LoadProhibited|Load access fault)\)"),
+    "store_prohibited": re.compile(_GURU + r"\((?:StoreProhibited|Store access fault)\)"),
     "exception": re.compile(r"Guru Meditation Error"),
     "brownout": re.compile(r"Brownout detector was triggered"),
-    "tls_alloc_failed": re.compile(r"-0x7[fF]00\b|-32512\b"),
+    # The number alone could be any sensor's reading.
+    "tls_alloc_failed": re.compile(
+        r"(?:ssl|SSL|tls|TLS).{0,200}(?:-0x7[fF]00|-32512)\b|SSL - Memory allocation failed"
+    ),
 }
 _ANY_CAUSE = re.compile("|".join(cause.pattern for cause in _CAUSES.values()))
-_STARVED_TASK = re.compile(r"task_wdt: +- (.+?) \(CPU")
+_TASK = re.compile(r" - (\S.{0,40}?) \(CPU |Detected in task \"(.{1,40}?)\"")
 _FRAME = re.compile(r"(0x[0-9a-fA-F]{8}):0x[0-9a-fA-F]{8}")
+# RISC-V chips print no backtrace, only the program counter and the return address.
+_RISCV_FRAMES = re.compile(r"MEPC +: (0x[0-9a-fA-F]{8}) +RA +: (0x[0-9a-fA-F]{8})")
 RESET_BANNER = re.compile(r"\brst:0x[0-9a-f]+ \(")
 
 
@@ -37,6 +44,8 @@ class Crash:
     kind: CrashKind
     task: str | None = None
     backtrace: list[str] = field(default_factory=list)
+    # The line that gave it away.
+    evidence: str = ""
 
     @property
     def is_fatal(self) -> bool:
@@ -52,31 +61,49 @@ class Triage:
     def __init__(self) -> None:
         self.crashes: list[Crash] = []
         self.panic: Crash | None = None
+        self._explains_more = False
+        self._is_in_backtrace = False
 
     def feed(self, line: str) -> None:
         if RESET_BANNER.search(line):
             self.panic = None
             return
         cause = _cause_in(line)
-        if self.panic:
-            _add_detail(self.panic, line, cause)
-        elif cause:
+        if cause and not (self.panic and self._explains_more):
             self.crashes.append(cause)
             self.panic = cause if cause.is_fatal else None
+            # The task watchdog may only warn, and what comes later is then a crash of its own.
+            self._explains_more, self._is_in_backtrace = cause.kind != "task_wdt", False
+        elif self.panic:
+            self._add_detail(self.panic, line, cause)
+
+    def _add_detail(self, crash: Crash, line: str, cause: Crash | None) -> None:
+        # A stack canary is reported as a debug exception, and explained a line later.
+        if cause and cause.kind == "stack_overflow" and crash.kind == "exception":
+            crash.kind, crash.task, crash.evidence = cause.kind, cause.task, cause.evidence
+        may_name_task = crash.kind in ("task_wdt", "stack_overflow") and not crash.task
+        if may_name_task and (task := _TASK.search(line)):
+            crash.task = task[1] or task[2]
+        if "Aborting." in line:
+            self._explains_more = True
+        elif "Rebooting..." in line:
+            self._explains_more = False
+        self._add_frames(crash, line)
+
+    def _add_frames(self, crash: Crash, line: str) -> None:
+        """Of the first backtrace, which a terminal may have wrapped."""
+        if "Backtrace:" in line:
+            self._is_in_backtrace = not crash.backtrace
+        elif not _FRAME.search(line) or " in " in line:
+            self._is_in_backtrace = False
+        if self._is_in_backtrace:
+            crash.backtrace += [address.lower() for address in _FRAME.findall(line)]
+        elif not crash.backtrace and (registers := _RISCV_FRAMES.search(line)):
+            crash.backtrace = [address.lower() for address in registers.groups()]
 
 
 def _cause_in(line: str) -> Crash | None:
     for kind, pattern in _CAUSES.items() if _ANY_CAUSE.search(line) else ():
         if match := pattern.search(line):
-            return Crash(kind, next(filter(None, match.groups()), None))
+            return Crash(kind, next(filter(None, match.groups()), None), evidence=line.strip())
     return None
-
-
-def _add_detail(crash: Crash, line: str, cause: Crash | None) -> None:
-    # A stack canary is reported as a debug exception, and explained a line later.
-    if cause and crash.kind == "exception":
-        crash.kind, crash.task = cause.kind, cause.task
-    if not crash.task and (starved := _STARVED_TASK.search(line)):
-        crash.task = starved[1]
-    if not crash.backtrace and "Backtrace:" in line:
-        crash.backtrace = [address.lower() for address in _FRAME.findall(line)]

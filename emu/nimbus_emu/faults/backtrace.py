@@ -1,0 +1,80 @@
+"""Turns a backtrace's addresses into functions and source lines, with addr2line."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+
+from nimbus_emu.errors import BadInput
+
+_TIMEOUT_SECONDS = 120
+_TOOLCHAINS = {94: "xtensa-esp*-elf", 243: "riscv32-esp-elf"}
+_ANSWER = re.compile(r"0x([0-9a-f]+): (.*)")
+
+
+class CannotDecode(Exception):
+    """The crash can still be named, so this is only worth a warning."""
+
+
+def _toolchain_folders() -> list[Path]:
+    """The PATH, then where ESP-IDF, PlatformIO and Arduino install their compilers."""
+    home = Path.home()
+    idf = Path(os.environ.get("IDF_TOOLS_PATH") or home / ".espressif")
+    return [
+        *map(Path, os.get_exec_path()),
+        *idf.glob("tools/*/*/*/bin"),
+        *home.glob(".platformio/packages/toolchain-*/bin"),
+        *home.glob(".arduino15/packages/esp32/tools/*/*/bin"),
+    ]
+
+
+class Elf:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            with path.open("rb") as file:
+                header = file.read(20)
+                if len(header) < 20 or not header.startswith(b"\x7fELF"):
+                    raise BadInput(f"{path}: not an ELF file; give the .elf, not the .bin")
+                file.seek(0)
+                self.digest = hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError as error:
+            raise BadInput(f"{path}: {error.strerror}") from error
+        self._toolchain = _TOOLCHAINS.get(int.from_bytes(header[18:], "little"))
+
+    def decode(self, addresses: Iterable[str]) -> dict[str, str]:
+        """`function at file:line`, for each address that the file knows."""
+        program = self._addr2line()
+        try:
+            done = subprocess.run(
+                [program, "-Capfe", self.path.absolute()],
+                input="".join(f"{address}\n" for address in addresses),
+                capture_output=True,
+                errors="replace",
+                timeout=_TIMEOUT_SECONDS,
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise CannotDecode(f"{program} did not run: {error}") from error
+        if done.returncode:
+            raise CannotDecode(done.stderr.strip() or f"{program} failed")
+        places = {
+            f"0x{int(address, 16):08x}": place
+            for address, place in _ANSWER.findall(done.stdout)
+            if not place.startswith("??")
+        }
+        if not places:
+            raise CannotDecode(f"{self.path} has none of the addresses: stripped, or another build")
+        return places
+
+    def _addr2line(self) -> str:
+        for folder in _toolchain_folders() if self._toolchain else ():
+            for program in sorted(folder.glob(f"{self._toolchain}-addr2line*")):
+                return str(program)
+        # GNU's reads the debug information of any processor's ELF.
+        if host := shutil.which("addr2line"):
+            return host
+        wanted = f"{self._toolchain}-addr2line or " if self._toolchain else ""
+        raise CannotDecode(f"found no {wanted}addr2line; install binutils, or put it on the PATH")
