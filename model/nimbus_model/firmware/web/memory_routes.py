@@ -19,9 +19,8 @@ from nimbus_model.firmware.web.tool_route import refusal_of
 
 def _stats(world: World) -> json.Object:
     memory, facts, card = world.memory, world.memory.facts, world.board.card
-    blobs = blob_sizes(card) if card else []
-    stored_bytes, is_lost = facts.stored_bytes(), world.has_lost_card()
-    return {
+    # In the firmware's order: the card takes time, in which the turn task may change the counts.
+    counts = {
         "vectors": facts.size,
         "maxVectors": memory.capacity,
         "scratchItems": len(Scratchpad.load(world.board, world.options).goals()),
@@ -30,6 +29,10 @@ def _stats(world: World) -> json.Object:
         "embedAvailable": world.provider.has_key,
         "embedLocked": any(store.size for store in memory.stores),
         "archived": memory.archive.size if memory.archive else 0,
+    }
+    blobs = blob_sizes(card) if card else []
+    stored_bytes, is_lost = facts.stored_bytes(), world.has_lost_card()
+    return counts | {
         "blobFiles": len(blobs),
         "blobBytes": sum(blobs),
         "dbBytes": stored_bytes,
