@@ -69,6 +69,10 @@ class Monitor:
         return self._triage.panic is not None
 
     @property
+    def is_looping(self) -> bool:
+        return self._resets_since_ready >= _BOOT_LOOP_RESETS
+
+    @property
     def unfinished_line(self) -> bytes:
         return self._pending
 

@@ -218,6 +218,8 @@ class Runner:
         return any(crash.is_fatal or _is_expected(crash, wanted) for crash in crashes)
 
     def _wait_for_recovery(self, may_stay_down: bool) -> None:
+        if may_stay_down and self._monitor.is_looping:
+            return
         if not self.bench.wait_until_ready() and not may_stay_down and not self._awaiting_crash:
             raise CheckFailed("the device did not come back after its reset")
 
