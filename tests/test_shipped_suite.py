@@ -10,6 +10,8 @@ from nimbus_emu.scenario.discovery import SHIPPED, find_scenarios
 )
 def test_passes_on_model_and_native_without_divergence(backends, path):
     result = diff_file(backends["model"], backends["native"], 0, path)
-    if result.message == "needs cpp, which model lacks":
+    if result.message in (
+        f"needs {needs}, which model lacks" for needs in ("cpp", "cpp, exact_stack")
+    ):
         result = run_file(backends["native"], 0, path)
     assert result.status == "passed", result.message

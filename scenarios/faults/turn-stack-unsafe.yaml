@@ -1,5 +1,5 @@
 name: A stack that is enough for polling overflows in a turn
-requires: [cpp]
+requires: [cpp, exact_stack]
 device:
   # On `native` the poll needs about 5,900 bytes and a turn about 8,200.
   options: {turn_stack: 7 KiB}

@@ -29,6 +29,8 @@ MISTAKES = """
 def test_the_shipped_suite_passes(cli):
     result = cli("run", "--sanitize")
     assert result.exit_code == 0, result.output
+    # The one that overflows a stack, which a sanitized build makes larger.
+    assert " 1 skipped" in result.output
     assert "under ASan and UBSan" in result.output
 
 

@@ -54,6 +54,7 @@ def test_unrelated_tests_and_yaml_are_left_alone(pytester):
             assert "nimbus" not in str(request.fixturenames)
             assert not {"nimbus_emu.runner", "nimbus_model.board", "littlefs"} & set(sys.modules)
     """)
-    result = pytester.runpytest_subprocess()
+    # pytest-embedded, which the qemu extra brings, warns in every test by itself.
+    result = pytester.runpytest_subprocess("-p", "no:pytest_embedded")
     result.assert_outcomes(passed=1, warnings=0)
     result.stdout.no_fnmatch_line("Target *")

@@ -14,6 +14,7 @@ from nimbus_model.sources import FIRMWARE_DIR
 
 _ALL = frozenset(Capability)
 _ON_A_CHIP = _ALL - {
+    Capability.EXACT_STACK,
     Capability.VIRTUAL_TIME,
     Capability.EXACT_HEAP,
     Capability.CARD,
@@ -77,7 +78,10 @@ def _model(choice: Choice) -> Backend:
     from nimbus_emu.targets.model import ModelTarget
 
     return Backend(
-        "model", "the Python model, not the C++ firmware", _ALL - {Capability.CPP}, ModelTarget
+        "model",
+        "the Python model, not the C++ firmware",
+        _ALL - {Capability.CPP, Capability.EXACT_STACK},
+        ModelTarget,
     )
 
 
@@ -86,14 +90,15 @@ def _native(choice: Choice) -> Backend:
     from nimbus_emu.targets.native_build import build_native
 
     program = build_native(choice.firmware or FIRMWARE_DIR, choice.sanitize)
+    able = _ALL - {Capability.EXACT_STACK} if choice.sanitize else _ALL
     backend = Backend(
-        "native", _sources(choice, program.name), _ALL, partial(NativeTarget, program)
+        "native", _sources(choice, program.name), able, partial(NativeTarget, program)
     )
     if not choice.tunnel:
         return backend
     # Without sockets the heap has other figures.
     return _through_serial(
-        replace(backend, capabilities=_ALL - {Capability.EXACT_HEAP, Capability.TRIPWIRE})
+        replace(backend, capabilities=able - {Capability.EXACT_HEAP, Capability.TRIPWIRE})
     )
 
 

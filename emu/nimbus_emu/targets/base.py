@@ -26,6 +26,7 @@ class Capability(StrEnum):
     CARD = "card"
     VIRTUAL_TIME = "virtual_time"
     EXACT_HEAP = "exact_heap"
+    EXACT_STACK = "exact_stack"
     TRIPWIRE = "tripwire"
     CPP = "cpp"
 
