@@ -45,7 +45,7 @@ void wait_any(const Watch*, size_t, int64_t timeout_ms) { sleep_ms(timeout_ms); 
 void* allocate(Memory, size_t bytes) { return bytes > kPsramBytes ? nullptr : std::malloc(bytes); }
 void release(void* block) { std::free(block); }
 HeapStats heap_stats(Memory) {
-  return {kInternalBytes, kInternalBytes, kInternalBytes, kInternalBytes};
+  return {kInternalBytes, kInternalBytes, kInternalBytes, kInternalBytes, kInternalBytes};
 }
 bool has_psram() { return true; }
 void set_tls_allocator(void* (*)(size_t, size_t), void (*)(void*)) {}
