@@ -28,7 +28,7 @@ struct Device {
   Agent agent{world};
   Upkeep upkeep{world};
   Inbox inbox;
-  Telegram telegram{world.settings, agent};
+  Telegram telegram{world.settings, world.options, agent};
   Router router{world.settings};
   WebChat web_chat{router, agent, inbox};
 };
