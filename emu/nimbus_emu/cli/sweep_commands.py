@@ -48,6 +48,33 @@ def _replay_command(kind: str, verdict: "Verdict", choice: Choice, card: bool | 
     return shlex.join(words if card is None else [*words, "--card" if card else "--no-card"])
 
 
+def _sweep(
+    kind: str, subjects: list["Subject"], seed: int, sample: int | None, workers: int | None
+) -> tuple[list["Verdict"], int]:
+    """Also returns how many points there are."""
+    import multiprocessing
+    import random
+
+    from nimbus_emu.faults.sweep import Trial, plan
+    from nimbus_emu.runner.suite import prepare_worker
+
+    with multiprocessing.Pool(workers or os.cpu_count(), prepare_worker) as pool:
+        trials = [each for some in pool.imap(partial(plan, kind), subjects) for each in some]
+        possible = len(trials)
+        if sample and sample < possible:
+            chosen = sorted(random.Random(seed).sample(range(possible), sample))
+            trials = [trials[index] for index in chosen]
+        running = pool.imap(Trial.run, trials)
+        with click.progressbar(
+            running, len(trials), show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
+        ) as progress:
+            verdicts = list(progress)
+        # A worker that is still starting can miss the signal that would end it otherwise.
+        pool.close()
+        pool.join()
+    return verdicts, possible
+
+
 @click.command()
 @click.argument("kind", type=click.Choice(["power", "alloc", "network"]))
 @click.argument("paths", nargs=-1, type=PATH, required=True)
@@ -66,28 +93,15 @@ def sweep(
     workers: int | None,
 ) -> None:
     """Repeat scenarios with a fault at every write, allocation or request."""
-    import multiprocessing
-    import random
-
     from nimbus_emu.faults.attempt import Point
-    from nimbus_emu.faults.sweep import Trial, plan
-    from nimbus_emu.runner.suite import prepare_worker
+    from nimbus_emu.faults.sweep import Trial
 
     subjects = _subjects(kind, paths, choice, card)
-    with multiprocessing.Pool(workers or os.cpu_count(), prepare_worker) as pool:
-        if at:
-            trials = [Trial.at(subject, Point.parse(at)) for subject in subjects]
-        else:
-            trials = [each for some in pool.imap(partial(plan, kind), subjects) for each in some]
-        possible = len(trials)
-        if sample and sample < possible:
-            chosen = sorted(random.Random(choice.seed).sample(range(possible), sample))
-            trials = [trials[index] for index in chosen]
-        running = pool.imap(Trial.run, trials)
-        with click.progressbar(
-            running, len(trials), show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
-        ) as progress:
-            verdicts = list(progress)
+    if at:
+        verdicts = [Trial.at(subject, Point.parse(at)).run() for subject in subjects]
+        possible = len(verdicts)
+    else:
+        verdicts, possible = _sweep(kind, subjects, choice.seed, sample, workers)
     failed = [verdict for verdict in verdicts if verdict.problems]
     for verdict in failed:
         lines = [f"FAILED {verdict.path} at {verdict.point} ({verdict.victim})"]
