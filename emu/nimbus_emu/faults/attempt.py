@@ -11,7 +11,7 @@ from nimbus_emu.errors import BadInput, CheckFailed
 from nimbus_emu.faults.holdings import Holdings
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.runner import Runner, numbered
-from nimbus_emu.runner.suite import hardware_for, serial_tail
+from nimbus_emu.runner.suite import hardware_for
 from nimbus_emu.scenario.document import Limits, Loaded
 from nimbus_emu.scenario.steps import Step
 from nimbus_emu.standins.mishaps import MishapKind
@@ -63,7 +63,6 @@ class Observation:
     free: dict[str, int] = field(default_factory=dict)
     holdings: Holdings = field(default_factory=Holdings)
     problems: list[str] = field(default_factory=list)
-    tail: str = ""
     log: str = ""
 
 
@@ -181,5 +180,5 @@ def attempt(
             trial.run()
         except CheckFailed as failure:
             trial.seen.problems.append(str(failure))
-        trial.seen.tail, trial.seen.log = serial_tail(bench), bench.monitor.text_since(0)
+        trial.seen.log = bench.monitor.text_since(0)
     return trial.seen

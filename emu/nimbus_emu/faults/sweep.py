@@ -56,7 +56,7 @@ class Subject:
         seen = self.attempt(Point(step))
         if seen.problems:
             raise CheckFailed(f"{self.path}: step {step} fails with no fault: {seen.problems[0]}")
-        seen.log = seen.tail = ""
+        seen.log = ""
         return seen
 
 
