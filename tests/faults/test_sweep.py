@@ -5,6 +5,8 @@ from collections import Counter
 import pytest
 
 from nimbus_emu.faults.holdings import Holdings
+from nimbus_emu.faults.sweep import Subject, plan
+from nimbus_emu.targets.choice import Choice, prepare
 
 SCENARIO = """
 device: {options: {atomic_saves: %s}}
@@ -61,10 +63,24 @@ def test_a_failed_allocation_among_the_settings_restarts_the_device(cli, tmp_pat
     assert (result.exit_code, tried(result)) == (0, 1), result.output
 
 
+def test_a_message_that_a_failed_allocation_keeps_from_the_history_is_not_confirmed(tmp_path):
+    subject = Subject(scenario(tmp_path), prepare(Choice(target="native")), 0, has_card=False)
+    early = [
+        each for each in plan("alloc", range(2, 3), subject) if each.point.counter == "tg_poll"
+    ]
+    notices = 0
+    for trial in early[:60:3]:
+        notices += "could not save your message" in subject.attempt(trial.point).log
+        assert trial.run().problems == []
+    assert notices
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["alloc"], "needs cpp"),
+        (["power", "--steps", "first"], "such as 3-5"),
+        (["power", "--steps", "7-9"], "no fault was tried"),
         (["power", "--at", "soon"], "STEP:COUNTER:NUMBER"),
         (["power", "--at", "9:write:1"], "no step 9"),
         (["power", "--at", "1:write:9999"], "no fault was tried"),

@@ -1,6 +1,8 @@
 """`sweep`."""
 
 import os
+import random
+import re
 import shlex
 import sys
 from collections.abc import Iterable
@@ -16,7 +18,7 @@ from nimbus_emu.reports.plain_text import printable
 from nimbus_emu.targets.choice import Choice, prepare
 
 if TYPE_CHECKING:
-    from nimbus_emu.faults.sweep import Subject, Verdict
+    from nimbus_emu.faults.sweep import Subject, Trial, Verdict
 
 
 def _subjects(
@@ -44,35 +46,38 @@ def _replay_command(kind: str, verdict: "Verdict", choice: Choice, card: bool | 
     words = ["nimbus-emu", "sweep", kind, str(verdict.path), "--at", str(verdict.point)]
     words += ["--target", choice.name, "--seed", str(choice.seed)]
     words += ["--firmware", str(choice.firmware)] if choice.firmware else []
-    words += ["--tunnel"] if choice.tunnel else []
+    words += ["--tunnel"] * choice.tunnel + ["--sanitize"] * choice.sanitize
     return shlex.join(words if card is None else [*words, "--card" if card else "--no-card"])
 
 
-def _sweep(
-    kind: str, subjects: list["Subject"], seed: int, sample: int | None, workers: int | None
-) -> tuple[list["Verdict"], int]:
-    """Also returns how many points there are."""
-    import multiprocessing
-    import random
+def _trials(kind: str, subjects: list["Subject"], steps: range, workers: int) -> list["Trial"]:
+    from nimbus_emu.faults.sweep import plan
+    from nimbus_emu.runner.workers import in_parallel
 
-    from nimbus_emu.faults.sweep import Trial, plan
-    from nimbus_emu.runner.suite import prepare_worker
+    planned = in_parallel(partial(plan, kind, steps), subjects, workers)
+    return [trial for trials in planned for trial in trials]
 
-    with multiprocessing.Pool(workers or os.cpu_count(), prepare_worker) as pool:
-        trials = [each for some in pool.imap(partial(plan, kind), subjects) for each in some]
-        possible = len(trials)
-        if sample and sample < possible:
-            chosen = sorted(random.Random(seed).sample(range(possible), sample))
-            trials = [trials[index] for index in chosen]
-        running = pool.imap(Trial.run, trials)
-        with click.progressbar(
-            running, len(trials), show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
-        ) as progress:
-            verdicts = list(progress)
-        # A worker that is still starting can miss the signal that would end it otherwise.
-        pool.close()
-        pool.join()
-    return verdicts, possible
+
+def _run(trials: list["Trial"], seed: int, sample: int | None, workers: int) -> list["Verdict"]:
+    from nimbus_emu.faults.sweep import Trial
+    from nimbus_emu.runner.workers import in_parallel
+
+    if sample and sample < len(trials):
+        chosen = sorted(random.Random(seed).sample(range(len(trials)), sample))
+        trials = [trials[index] for index in chosen]
+    running = in_parallel(Trial.run, trials, workers)
+    with click.progressbar(
+        running, len(trials), show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as progress:
+        return list(progress)
+
+
+def _step_range(text: str | None) -> range:
+    if text is None:
+        return range(sys.maxsize)
+    if not (match := re.fullmatch(r"([0-9]{1,7})(?:-([0-9]{1,7}))?", text)):
+        raise BadInput(f"--steps {text}: expected a step's number, or two such as 3-5")
+    return range(int(match[1]), int(match[2] or match[1]) + 1)
 
 
 @click.command()
@@ -81,6 +86,7 @@ def _sweep(
 @device_options
 @click.option("--card/--no-card", default=None, help="Overrides the scenarios' device.sd.")
 @click.option("--sample", type=click.IntRange(1), metavar="N", help="Try N points, by the seed.")
+@click.option("--steps", metavar="A-B", help="Only these steps; 0 is the first boot.")
 @click.option("--at", metavar="POINT", help="Replay one point; a failure shows its serial log.")
 @click.option("-n", "workers", type=click.IntRange(1, 256), help="Processes; default: all cores.")
 def sweep(
@@ -89,6 +95,7 @@ def sweep(
     choice: Choice,
     card: bool | None,
     sample: int | None,
+    steps: str | None,
     at: str | None,
     workers: int | None,
 ) -> None:
@@ -97,11 +104,12 @@ def sweep(
     from nimbus_emu.faults.sweep import Trial
 
     subjects = _subjects(kind, paths, choice, card)
+    workers = workers or os.cpu_count() or 1
     if at:
-        verdicts = [Trial.at(subject, Point.parse(at)).run() for subject in subjects]
-        possible = len(verdicts)
+        trials = [Trial.at(subject, Point.parse(at)) for subject in subjects]
     else:
-        verdicts, possible = _sweep(kind, subjects, choice.seed, sample, workers)
+        trials = _trials(kind, subjects, _step_range(steps), workers)
+    verdicts = _run(trials, choice.seed, sample, workers)
     failed = [verdict for verdict in verdicts if verdict.problems]
     for verdict in failed:
         lines = [f"FAILED {verdict.path} at {verdict.point} ({verdict.victim})"]
@@ -113,7 +121,7 @@ def sweep(
         raise BadInput("no fault was tried: the scenarios reach no such point")
     in_tls = sum(verdict.point.counter.endswith(".tls") for verdict in reached)
     click.echo(
-        f"{len(reached):,} of {possible:,} points tried"
+        f"{len(reached):,} of {len(trials):,} points tried"
         + (f" ({in_tls:,} in mbedTLS)" if in_tls else "")
         + f", {len(verdicts) - len(reached):,} not reached, {len(failed):,} failed"
     )

@@ -1,6 +1,5 @@
 """Runs random conversations on two targets, and turns what goes wrong into small scenarios."""
 
-import multiprocessing
 import re
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -13,7 +12,8 @@ from nimbus_emu.faults.explore_conversation import conversation
 from nimbus_emu.faults.explore_invariants import DEVICE_SEED, Data, with_invariants
 from nimbus_emu.faults.explore_shrink import shrink
 from nimbus_emu.runner.diff import compare_traffic
-from nimbus_emu.runner.suite import Result, prepare_worker, run_loaded
+from nimbus_emu.runner.suite import Result, run_loaded
+from nimbus_emu.runner.workers import in_parallel
 from nimbus_emu.scenario.document import Loaded, Scenario, load, validate
 from nimbus_emu.scenario.yaml_source import Source
 from nimbus_emu.targets.base import Backend
@@ -88,11 +88,7 @@ class Explorer:
 
     def findings(self, count: int, workers: int) -> Generator[Finding | None, None, None]:
         """One item for each conversation, in order."""
-        if min(workers, count) == 1:
-            yield from map(self.try_number, range(count))
-            return
-        with multiprocessing.Pool(min(workers, count), prepare_worker) as pool:
-            yield from pool.imap(self.try_number, range(count))
+        return in_parallel(self.try_number, range(count), workers)
 
     def minimal(self, number: int, finding: Finding) -> tuple[Data, Finding]:
         """The smallest scenario found that fails alike, and how it fails."""

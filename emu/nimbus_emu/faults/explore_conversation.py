@@ -2,10 +2,12 @@
 
 import json
 from random import Random
+from typing import get_args
 
 from nimbus_emu.faults import explore_values as values
 from nimbus_emu.faults.explore_invariants import WITNESS
 from nimbus_emu.faults.explore_requests import GUEST, Data, firmware_data, http_step, mcp_step
+from nimbus_emu.standins.mishaps import MishapKind
 
 _SAY_MAX = {"telegram": 4096, "serial": 500, "web": 16_000}
 _CLOCK_JUMPS = ("+2h", "+13h", "+1d", "+5d", "+31d", "+400d", "-2h", "-3d")
@@ -57,6 +59,8 @@ def _fault_step(rng: Random) -> Data:
     fault = {"service": service, "times": rng.randint(1, 2)}
     if service == "embeddings" and rng.random() < 0.3:
         return {"fault": fault | {"delay": "40s"}}
+    if rng.random() < 0.5:
+        return {"fault": fault | {"network": rng.choice(get_args(MishapKind))}}
     return {"fault": fault | {"status": rng.choice((400, 401, 403, 429, 500, 503))}}
 
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self, get_args
 
@@ -111,11 +112,10 @@ def _points(kind: str, step: int, seen: Observation, chance: random.Random) -> I
         yield from (Point(step, counter, number) for number in numbers)
 
 
-def plan(kind: str, subject: Subject) -> list[Trial]:
-    chance = random.Random(subject.seed)
-    around = [subject.without_fault(step) for step in range(subject.step_count())]
+def plan(kind: str, steps: range, subject: Subject) -> list[Trial]:
+    chance, without_fault = random.Random(subject.seed), cache(subject.without_fault)
     return [
-        Trial(subject, point, around[max(step - 1, 0)], after)
-        for step, after in enumerate(around)
-        for point in _points(kind, step, after, chance)
+        Trial(subject, point, without_fault(max(step - 1, 0)), without_fault(step))
+        for step in range(steps.start, min(steps.stop, subject.step_count()))
+        for point in _points(kind, step, without_fault(step), chance)
     ]

@@ -1,10 +1,8 @@
 """Runs scenario files and says how each went."""
 
-import multiprocessing
-import signal
-import sys
 import time
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +13,7 @@ from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.kept_state import clear_folder
 from nimbus_emu.runner.runner import Runner
 from nimbus_emu.runner.seeding import seeded_files
+from nimbus_emu.runner.workers import in_parallel
 from nimbus_emu.scenario.document import Device, Loaded, load
 from nimbus_emu.scenario.needs import reason_to_skip
 from nimbus_emu.scenario.values import SECOND
@@ -132,12 +131,6 @@ def _run_keeping(
     return run_file(backend, seed, path, state_dir=state_dirs.get(path))
 
 
-def prepare_worker() -> None:
-    # The parent alone hears Ctrl-C. Its SIGTERM then unwinds the worker, which cleans up.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-
-
 def _until_breakdown(results: Iterable[Result]) -> Iterator[Result]:
     """A target that keeps failing to start would cost every scenario its timeout."""
     in_a_row = 0
@@ -158,11 +151,8 @@ def run_files(
 ) -> Generator[Result, None, None]:
     """In the order of `paths`."""
     run = partial(_run_keeping, backend, seed, state_dirs)
-    if min(workers, len(paths)) <= 1 or backend.name == "board":
-        yield from _until_breakdown(map(run, paths))
-        return
-    with multiprocessing.Pool(min(workers, len(paths)), prepare_worker) as pool:
-        yield from _until_breakdown(pool.imap(run, paths))
+    with closing(in_parallel(run, paths, 1 if backend.name == "board" else workers)) as results:
+        yield from _until_breakdown(results)
 
 
 def exit_code_of(results: Sequence[Result]) -> int:

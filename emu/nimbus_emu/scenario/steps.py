@@ -23,7 +23,7 @@ _METHODS = ("get", "post", "put", "delete")
 _WOKWI_PART_STEPS = ("set-control", "expect-pin", "expect-chip-output", "take-screenshot", "touch")
 
 Outcome = Literal[
-    "ok", "low_heap", "no_key", "provider_failed", "bad_turn",
+    "ok", "low_heap", "no_key", "provider_failed", "bad_turn", "not_stored",
     "ignored", "skipped", "busy", "lost", "unanswered",
 ]  # fmt: skip
 

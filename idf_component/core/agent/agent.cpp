@@ -56,7 +56,10 @@ Agent::Reply Agent::respond(const Message& message) {
   // Stored first, so that the message outlives a turn that fails.
   const auto before = world_.history.recent(message.chat, 2);
   const auto is_repeat = [&](const JsonDocument& row) { return is_earlier_attempt(row, message); };
-  if (std::none_of(before.begin(), before.end(), is_repeat)) capture(message, "user", message.text);
+  if (std::none_of(before.begin(), before.end(), is_repeat) &&
+      !capture(message, "user", message.text)) {
+    return {"not_stored", Buffer(notice("message_not_stored"))};
+  }
   if (!world_.provider.has_key()) return {"no_key", Buffer(notice("no_key"))};
 
   Prompt prompt;
@@ -97,7 +100,10 @@ Agent::Reply Agent::consult(const Message& message, Prompt prompt) {
   const std::string_view warning = effects.all_stored ? "" : notice("not_stored");
   Buffer text = joined({turn.reply, turn.ask, warning}, "\n\n");
   // Stored before it is sent: whatever the user has seen is in the history.
-  if (text.ok() && !text.empty()) capture(message, "assistant", text.view());
+  if (text.ok() && !text.empty() && !capture(message, "assistant", text.view()) &&
+      warning.empty()) {
+    text << "\n\n" << notice("not_stored");
+  }
   untidy_chat_ = message.chat;
   has_untidy_chat_ = true;
   return {"ok", std::move(text)};
@@ -125,7 +131,8 @@ Prompt Agent::compose(const Message& message, const Scratchpad& pad,
                       std::vector<Buffer> memories) const {
   PromptInputs inputs;
   inputs.directive = world_.directive();
-  inputs.running_memory = NoteFile::running_memory(message.space, world_.options).load().text;
+  const Note notes = NoteFile::running_memory(message.space, world_.options).load();
+  inputs.running_memory = notes.text;
   inputs.has_card = world_.card && !world_.has_lost_card();
   inputs.has_network = port::network_address() != "0.0.0.0";
   inputs.has_telegram = !world_.settings.get("tgToken").empty();
@@ -136,7 +143,10 @@ Prompt Agent::compose(const Message& message, const Scratchpad& pad,
   inputs.summary = conversation.summary.text;
   inputs.conversation = conversation.lines();
   inputs.budget = MemoryConfig::load(world_.settings).prompt_budget();
-  return compose_prompt(inputs);
+  Prompt prompt = compose_prompt(inputs);
+  // The model would rewrite its running memory without having seen it.
+  if (!notes.is_whole) prompt.text.fail();
+  return prompt;
 }
 
 Buffer Agent::compose_input(const Message& message) {
@@ -149,9 +159,11 @@ Buffer Agent::compose_input(const Message& message) {
   return input;
 }
 
-void Agent::capture(const Message& message, std::string_view role, std::string_view text) {
+// A device whose flash is full goes on without a history, as `system.health` then says.
+bool Agent::capture(const Message& message, std::string_view role, std::string_view text) {
   const int64_t now = world_.calendar.now().value_or(0);
-  world_.history.append({message.chat, role, "message", text, now, message.ref});
+  return world_.history.append({message.chat, role, "message", text, now, message.ref}) ||
+         is_nearly_full(port::flash());
 }
 
 void Agent::tidy_up() {

@@ -62,7 +62,7 @@ class Agent {
   std::vector<Buffer> recall(const Message& message, const Scratchpad& pad);
   Prompt compose(const Message& message, const Scratchpad& pad, std::vector<Buffer> memories) const;
   Buffer compose_input(const Message& message);
-  void capture(const Message& message, std::string_view role, std::string_view text);
+  bool capture(const Message& message, std::string_view role, std::string_view text);
 
   World& world_;
   // For each space, what its next turn is to be told.

@@ -15,10 +15,11 @@ NoteFile NoteFile::summary(std::string_view chat, const Options& options) {
 
 Note NoteFile::load() const {
   Note note;
-  journal_.read([&](Json record, size_t, size_t) {
+  const bool is_whole = journal_.read([&](Json record, size_t, size_t) {
     note = {std::string(record["text"].text()), record["through"].integer().value_or(0)};
     return true;
   });
+  note.is_whole = is_whole;
   return note;
 }
 

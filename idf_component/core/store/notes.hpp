@@ -13,6 +13,8 @@ struct Note {
   std::string text;
   // For a summary, the last history row that it covers.
   int64_t through = 0;
+  // False when the file could not be read.
+  bool is_whole = true;
 };
 
 class NoteFile {

@@ -13,6 +13,7 @@ from nimbus_model.firmware.agent.turn import Turn
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.store.history_log import Entry
+from nimbus_model.firmware.store.journal import is_nearly_full
 from nimbus_model.firmware.store.memory_config import MemoryConfig
 from nimbus_model.firmware.store.notes import NoteFile
 from nimbus_model.firmware.store.scratchpad import Scratchpad
@@ -97,8 +98,9 @@ class Agent:
             )
             return "low_heap", notice("low_heap")
         earlier_refs = [json.text(row, "ref") for row in world.history.recent(message.chat, 2)]
-        if not message.ref or message.ref not in earlier_refs:
-            self._capture(message, "user", message.text)
+        is_repeat = message.ref and message.ref in earlier_refs
+        if not is_repeat and not self._capture(message, "user", message.text):
+            return "not_stored", notice("message_not_stored")
         if not world.provider.has_key:
             return "no_key", notice("no_key")
         pad = (
@@ -125,8 +127,9 @@ class Agent:
         effects = apply_turn(self._world, turn, message.space)
         self._feedback[message.space] = effects.feedback
         warning = "" if effects.all_stored else notice("not_stored")
-        if text := _joined("\n\n", turn.reply, turn.ask, warning):
-            self._capture(message, "assistant", text)
+        text = _joined("\n\n", turn.reply, turn.ask, warning)
+        if text and not self._capture(message, "assistant", text) and not warning:
+            text += f"\n\n{notice('not_stored')}"
         self.untidy_chat = message.chat
         return "ok", text
 
@@ -175,6 +178,7 @@ class Agent:
             + f"[CHANNEL] {message.channel}\n[USER]\n{message.text}"
         )
 
-    def _capture(self, message: Message, role: str, text: str) -> None:
+    def _capture(self, message: Message, role: str, text: str) -> bool:
         now = self._world.calendar.now() or 0
-        self._world.history.append(Entry(message.chat, role, "message", text, now, message.ref))
+        entry = Entry(message.chat, role, "message", text, now, message.ref)
+        return self._world.history.append(entry) or is_nearly_full(self._board.flash)
