@@ -1,5 +1,6 @@
 import re
 import shlex
+from bisect import bisect_left
 from collections import Counter
 
 import pytest
@@ -73,6 +74,22 @@ def test_a_message_that_a_failed_allocation_keeps_from_the_history_is_not_confir
         notices += "could not save your message" in subject.attempt(trial.point).log
         assert trial.run().problems == []
     assert notices
+
+
+def test_a_failed_allocation_while_mounting_formats_nothing(tmp_path):
+    path = scenario(tmp_path)
+    path.write_text(path.read_text() + "  - reboot: power\n")
+    subject = Subject(path, prepare(Choice(target="native")), 0, has_card=False)
+    trials = [each for each in plan("alloc", range(3, 4), subject) if "main" in each.point.counter]
+
+    def log_of(trial):
+        return subject.attempt(trial.point).log
+
+    # The settings are parsed first, and the filesystem is mounted next.
+    first = bisect_left(trials[:600], True, key=lambda each: "json: out of" not in log_of(each))
+    mounting = [each for each in trials[first : first + 12] if "littlefs: out of" in log_of(each)]
+    assert mounting
+    assert [each.run().problems for each in mounting] == [[]] * len(mounting)
 
 
 @pytest.mark.parametrize(

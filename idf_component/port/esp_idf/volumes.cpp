@@ -99,10 +99,11 @@ Volume* mount_flash() {
   esp_vfs_littlefs_conf_t config{};
   config.base_path = kFlashRoot;
   config.partition_label = kFlashPartition;
+  esp_err_t error = esp_vfs_littlefs_register(&config);
+  // The component formats after any failure, even a passing lack of memory. So it gets two tries.
   config.format_if_mount_failed = true;
-  if (const esp_err_t error = esp_vfs_littlefs_register(&config); error != ESP_OK) {
-    log_error("littlefs", "cannot mount: %s", esp_err_to_name(error));
-  }
+  if (error != ESP_OK) error = esp_vfs_littlefs_register(&config);
+  if (error != ESP_OK) log_error("littlefs", "cannot mount: %s", esp_err_to_name(error));
   return new VfsVolume(kFlashRoot, free_on_flash);
 }
 

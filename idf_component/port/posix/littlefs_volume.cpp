@@ -28,9 +28,9 @@ class LittlefsVolume final : public port::Volume {
     config_.block_size = kBlock;
     config_.block_count = partition_.size / kBlock;
     config_.block_cycles = config_.cache_size = 512;
-    if (lfs_mount(&lfs_, &config_) == 0) return;
+    if (set_up(lfs_mount)) return;
     log_warning("littlefs", "no filesystem, formatting");
-    if (lfs_format(&lfs_, &config_) != 0 || lfs_mount(&lfs_, &config_) != 0) std::abort();
+    if (!set_up(lfs_format) || !set_up(lfs_mount)) std::abort();
   }
 
   std::optional<size_t> size(const std::string& path) override {
@@ -89,6 +89,16 @@ class LittlefsVolume final : public port::Volume {
   }
 
  private:
+  // A lack of memory restarts the device, or it would pass for a blank flash and be formatted.
+  bool set_up(int (*step)(lfs_t*, const lfs_config*)) {
+    // When an allocation fails, littlefs frees the buffers that the last call left in here again.
+    lfs_ = {};
+    const int result = step(&lfs_, &config_);
+    if (result != LFS_ERR_NOMEM) return result == 0;
+    log_error("littlefs", "out of memory");
+    std::abort();
+  }
+
   // Holds the filesystem for as long as the chip would have been busy.
   struct Operation {
     explicit Operation(LittlefsVolume& of) : volume(of), guard(of.lock_) {}
