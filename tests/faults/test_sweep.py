@@ -5,8 +5,9 @@ from collections import Counter
 
 import pytest
 
+from nimbus_emu.faults.attempt import Point
 from nimbus_emu.faults.holdings import Holdings
-from nimbus_emu.faults.sweep import Subject, plan
+from nimbus_emu.faults.sweep import Subject, Trial, plan
 from nimbus_emu.targets.choice import Choice, prepare
 
 SCENARIO = """
@@ -80,16 +81,15 @@ def test_a_failed_allocation_while_mounting_formats_nothing(tmp_path):
     path = scenario(tmp_path)
     path.write_text(path.read_text() + "  - reboot: power\n")
     subject = Subject(path, prepare(Choice(target="native")), 0, has_card=False)
-    trials = [each for each in plan("alloc", range(3, 4), subject) if "main" in each.point.counter]
 
-    def log_of(trial):
-        return subject.attempt(trial.point).log
+    def fails_after_the_first_mount(number):
+        log = subject.attempt(Point(0, "main_loop", number + 1)).log
+        return "formatting" in log.partition("out of memory")[0]
 
-    # The settings are parsed first, and the filesystem is mounted next.
-    first = bisect_left(trials[:600], True, key=lambda each: "json: out of" not in log_of(each))
-    mounting = [each for each in trials[first : first + 12] if "littlefs: out of" in log_of(each)]
-    assert mounting
-    assert [each.run().problems for each in mounting] == [[]] * len(mounting)
+    last = bisect_left(range(2000), True, key=fails_after_the_first_mount)
+    assert "littlefs: out of memory" in subject.attempt(Point(3, "main_loop", last)).log
+    for point in (Point(3, "main_loop", last), Point(0, "main_loop", last + 3)):
+        assert Trial.at(subject, point).run().problems == []
 
 
 @pytest.mark.parametrize(
