@@ -21,10 +21,7 @@ def origins():
             timers.fire_due()
 
     with closing(Reactor()) as reactor:
-        ports = {
-            name: reactor.listen(services.acceptor(getattr(services, name)))
-            for name in ("openai", "telegram")
-        }
+        ports = {name: reactor.listen(services.acceptor(name)) for name in ("openai", "telegram")}
         thread = threading.Thread(target=serve)
         thread.start()
         yield {name: f"http://127.0.0.1:{port}" for name, port in ports.items()}

@@ -41,6 +41,7 @@ def show_results(
 @click.option("--json", "json_file", type=PATH, metavar="FILE", help="Write the results as JSON.")
 @click.option("--junit", type=PATH, metavar="FILE", help="Write the results as JUnit XML.")
 @click.option("--keep-state", type=PATH, metavar="DIR", help="Keep each final state in DIR.")
+@click.option("--update-snapshots", is_flag=True, help="Rewrite the snapshots that differ.")
 @click.option("-n", "workers", type=click.IntRange(1, 256), default=1, help="Processes to use.")
 @verbose_option
 def run(
@@ -49,6 +50,7 @@ def run(
     json_file: Path | None,
     junit: Path | None,
     keep_state: Path | None,
+    update_snapshots: bool,
     workers: int,
     verbose: bool,
 ) -> None:
@@ -62,7 +64,8 @@ def run(
     files = find_scenarios(paths)
     backend = prepare(choice)
     state_dirs = plan_folders(keep_state, files, backend) if keep_state else {}
-    with closing(run_files(backend, choice.seed, files, workers, state_dirs)) as running:
+    running = run_files(backend, choice.seed, files, workers, state_dirs, update_snapshots)
+    with closing(running):
         results = show_results(running, backend, verbose=verbose)
     if json_file:
         write_text(json_file, json_report(results, backend, choice.seed))

@@ -11,6 +11,7 @@ from nimbus_emu.errors import BadInput, CheckFailed
 from nimbus_emu.faults.holdings import Holdings
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.runner import Runner, numbered
+from nimbus_emu.runner.snapshots import Snapshots
 from nimbus_emu.runner.suite import hardware_for
 from nimbus_emu.scenario.document import Limits, Loaded
 from nimbus_emu.scenario.steps import Step
@@ -89,7 +90,8 @@ class _Attempt:
         self._scenario, self._bench, self._point = loaded.scenario, bench, point
         self._steps = list(flat_steps(loaded.scenario.steps))
         # A fault may cost heap for a moment, so the scenario's limits do not apply.
-        self._runner = Runner(bench, Limits())
+        snapshots = Snapshots(Path(loaded.source.name).parent)
+        self._runner = Runner(bench, Limits(), snapshots, loaded.scenario.recording)
         self.seen = Observation()
 
     def run(self) -> None:

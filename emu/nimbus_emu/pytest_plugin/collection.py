@@ -21,7 +21,11 @@ class ScenarioItem(pytest.Item):
         self.funcargs: dict[str, object] = {}
 
     def runtest(self) -> None:
-        result = run_file(backend_for(self), choice_of(self.config).seed, self.path)
+        seed, updates = (
+            choice_of(self.config).seed,
+            self.config.getoption("nimbus_update_snapshots"),
+        )
+        result = run_file(backend_for(self), seed, self.path, updates_snapshots=updates)
         if result.status == "skipped":
             pytest.skip(result.message)
         if result.status != "passed":

@@ -22,6 +22,9 @@ def add_options(parser: pytest.Parser) -> None:
         else:
             details |= {"type": kind, "metavar": option.metadata["metavar"]}
         group.addoption(f"--nimbus-{option.name}", default=option.default, **details)
+    group.addoption(
+        "--nimbus-update-snapshots", action="store_true", help="Rewrite the snapshots that differ."
+    )
     parser.addini("nimbus_scenarios", "folders in which every YAML file is a scenario", "paths")
 
 

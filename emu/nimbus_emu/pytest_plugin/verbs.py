@@ -12,6 +12,7 @@ from nimbus_emu.pytest_plugin.options import backend_for, choice_of
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.request_steps import ToolAnswer
 from nimbus_emu.runner.runner import Runner
+from nimbus_emu.runner.snapshots import Snapshots
 from nimbus_emu.runner.suite import hardware_for, serial_tail
 from nimbus_emu.runner.turn_step import TurnResult
 from nimbus_emu.scenario.document import Scenario, validate
@@ -74,6 +75,7 @@ def booted_device(request: pytest.FixtureRequest) -> Iterator[Nimbus]:
     _skip_if_unable(scenario, backend)
     hardware = hardware_for(scenario.device, choice_of(request.config).seed, request.path)
     with Bench(backend, scenario.device, hardware) as bench:
-        runner = Runner(bench, scenario.limits)
+        updates = request.config.getoption("nimbus_update_snapshots")
+        runner = Runner(bench, scenario.limits, Snapshots(request.path.parent, updates))
         runner.boot(scenario.boot.expect)
         yield Nimbus(runner, backend)

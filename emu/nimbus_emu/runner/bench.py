@@ -15,6 +15,7 @@ from nimbus_emu.standins.services import Services
 from nimbus_emu.targets.base import Backend, Capability, Hardware, Route
 from nimbus_emu.wire.http import ClientCall, Request, Response
 
+_SETTING_PREFIXES = {"openai": "oai", "telegram": "tg"}
 _BOOT_TIMEOUT = 90 * SECOND
 _UPKEEP_TIMEOUT = 600 * SECOND
 _CONSOLE_TIMEOUT = 10 * SECOND
@@ -120,10 +121,9 @@ class Bench:
         self.command(f"CLOCK {date}", "CLOCK ")
 
     def change_route(self, name: str, route: Route) -> None:
-        service = self.services.openai if name == "openai" else self.services.telegram
-        self.target.change_route(service.HOST, route)
+        self.target.change_route(services.HOSTS[name], route)
         if route != "up":
-            self.services.hang_up(service)
+            self.services.hang_up(name)
 
     def wait_for_upkeep(self) -> None:
         """Returns once the turn task has done what was due."""
@@ -192,11 +192,10 @@ class Bench:
             **self.target.firmware_options(),
         }
         settings = {"options": json.dumps(options), "caCert": self.target.authority_pem()}
-        for prefix, service in (("oai", stand_ins.openai), ("tg", stand_ins.telegram)):
-            settings[f"{prefix}Base"] = f"https://{service.HOST}"
-            settings[f"{prefix}Dial"] = self.target.expose(
-                service.HOST, stand_ins.acceptor(service)
-            )
+        for service, prefix in _SETTING_PREFIXES.items():
+            host = services.HOSTS[service]
+            settings[f"{prefix}Base"] = f"https://{host}"
+            settings[f"{prefix}Dial"] = self.target.expose(host, stand_ins.acceptor(service))
         return settings
 
     def _owner_settings(self) -> dict[str, str]:
@@ -206,6 +205,7 @@ class Bench:
             "tgToken": services.BOT_TOKEN,
             "tgAllow": ",".join(map(str, chats)),
             "mcpOn": "1",
+            **self.device.settings,
         }
 
     def _install(self, token: str, keeps_choices: bool) -> None:

@@ -1,7 +1,7 @@
 """Runs steps on a bench, with the checks that every step gets."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -14,9 +14,12 @@ from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.checks import check, show
 from nimbus_emu.runner.cursor import Cursor
 from nimbus_emu.runner.limits import LimitChecks
+from nimbus_emu.runner.playback import Playback
 from nimbus_emu.runner.request_steps import run_http, run_mcp, run_serial
+from nimbus_emu.runner.snapshots import Snapshots
 from nimbus_emu.runner.turn_step import run_turn
 from nimbus_emu.scenario.document import Limits
+from nimbus_emu.scenario.recording import Exchange
 from nimbus_emu.scenario.steps import Expect, ExpectedCrash, Step, Turn
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.wire.timers import NEVER
@@ -44,7 +47,14 @@ def _is_expected(crash: Crash, expected: ExpectedCrash) -> bool:
 
 
 class Runner:
-    def __init__(self, bench: Bench, limits: Limits) -> None:
+    def __init__(
+        self,
+        bench: Bench,
+        limits: Limits,
+        snapshots: Snapshots | None = None,
+        recording: Sequence[Exchange] = (),
+    ) -> None:
+        self.snapshots, self.playback = snapshots or Snapshots(), Playback(bench, recording)
         self.bench, self._monitor = bench, bench.monitor
         self._limits = LimitChecks(bench, limits)
         self._cursor = Cursor(bench)
@@ -105,7 +115,9 @@ class Runner:
             self.bench.wait_for_upkeep()
         if self.bench.services.scripts.next_summary is not None:
             raise CheckFailed("the scripted `summary` was never asked for", ("steps",))
+        self.playback.finish()
         self._limits.finish()
+        self.warnings += [f"wrote the snapshot {path}" for path in self.snapshots.written]
         if self._is_cut_planned and self.bench.target.tripwire.is_waiting:
             raise CheckFailed("the device never came to the write of the `power_cut`", ("steps",))
         services = self.bench.services
@@ -115,7 +127,8 @@ class Runner:
     def _act(self, step: Step, at: Location, is_nested: bool) -> Any:
         bench = self.bench
         if step.turn:
-            return run_turn(bench, step.turn, at, partial(self._start_during, step.turn, at))
+            meanwhile = partial(self._start_during, step.turn, at)
+            return run_turn(bench, step.turn, at, self.snapshots, meanwhile)
         if step.http:
             return run_http(bench, step.http, at)
         if step.mcp:
@@ -224,6 +237,7 @@ class Runner:
             raise CheckFailed("the device did not come back after its reset")
 
     def _watch(self) -> None:
+        self.playback.check()
         crashes = self._monitor.crashes
         if len(crashes) == self._crashes_judged or self._awaiting_crash:
             return

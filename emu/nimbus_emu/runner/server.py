@@ -4,13 +4,14 @@ import os
 import selectors
 import sys
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
-from typing import Any, NoReturn, Self
+from typing import Any, Self
 
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.standins.services import BOT_TOKEN, OPENAI_KEY, OWNER_CHAT
-from nimbus_emu.wire.http import Call, Handler, Response
+from nimbus_emu.wire.http import Call, Response
 from nimbus_emu.wire.link import Link, Peer
 from nimbus_emu.wire.sockets import LOOPBACK, Reactor
 
@@ -62,15 +63,7 @@ class Server:
         serial_port = self._reactor.listen(
             lambda link: _SerialClient(bench, self._serial_clients, link)
         )
-        handlers: dict[str, Handler] = {
-            "telegram": stand_ins.telegram,
-            "openai": stand_ins.openai,
-            "anthropic": _no_stand_in,
-            "mistral": _no_stand_in,
-        }
-        ports = {
-            name: self._reactor.listen(stand_ins.acceptor(each)) for name, each in handlers.items()
-        }
+        stand_ins.handlers |= {"anthropic": _no_stand_in, "mistral": _no_stand_in}
         return {
             "serial": f"socket://{LOOPBACK}:{serial_port}",
             "pty": self._open_terminal(),
@@ -79,13 +72,16 @@ class Server:
             "bot_token": BOT_TOKEN,
             "openai_key": OPENAI_KEY,
             "owner_chat": OWNER_CHAT,
-            "services": {name: f"http://{LOOPBACK}:{port}" for name, port in ports.items()},
+            "services": {name: self.open_service(name) for name in stand_ins.handlers},
         }
 
-    def run(self) -> NoReturn:
+    def open_service(self, name: str) -> str:
+        return f"http://{LOOPBACK}:{self._reactor.listen(self._bench.services.acceptor(name))}"
+
+    def run(self, goes_on: Callable[[], bool] = lambda: True) -> None:
         timeline = self._bench.timeline
         origin = time.monotonic() - timeline.now_us / SECOND
-        while True:
+        while goes_on():
             timeline.settle()
             self._reactor.poll(_TICK_S)
             timeline.sleep(int((time.monotonic() - origin) * SECOND) - timeline.now_us)

@@ -1,7 +1,7 @@
 """Runs scenario files and says how each went."""
 
 import time
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -13,6 +13,7 @@ from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.kept_state import clear_folder
 from nimbus_emu.runner.runner import Runner
 from nimbus_emu.runner.seeding import seeded_files
+from nimbus_emu.runner.snapshots import Snapshots
 from nimbus_emu.runner.workers import in_parallel
 from nimbus_emu.scenario.document import Device, Loaded, load
 from nimbus_emu.scenario.needs import reason_to_skip
@@ -39,6 +40,8 @@ class Result:
     warnings: list[str] = field(default_factory=list)
     log: str = ""
     traffic: dict[str, list[Any]] = field(default_factory=dict)
+    # The request that each exchange of the scenario's recording has answered.
+    played_back: dict[int, Any] = field(default_factory=dict)
 
     def stop(self, error: NimbusError, message: str) -> None:
         self.status = "failed" if isinstance(error, CheckFailed) else "error"
@@ -62,9 +65,9 @@ def hardware_for(device: Device, seed: int, beside: Path) -> Hardware:
     )
 
 
-def _play(loaded: Loaded, bench: Bench, result: Result) -> None:
+def _play(loaded: Loaded, bench: Bench, result: Result, snapshots: Snapshots) -> None:
     scenario, source = loaded
-    runner = Runner(bench, scenario.limits)
+    runner = Runner(bench, scenario.limits, snapshots, scenario.recording)
     try:
         runner.boot(scenario.boot.expect)
         for index, step in enumerate(scenario.steps):
@@ -76,6 +79,7 @@ def _play(loaded: Loaded, bench: Bench, result: Result) -> None:
         parts = [f"{source.name}:{line}: {headline}", source.quote(line), *details]
         result.stop(failure, "\n".join([*parts, serial_tail(bench)]))
     finally:
+        result.played_back = runner.playback.answered
         result.device_seconds = bench.timeline.now_us / SECOND
         result.lowest_heap, result.warnings = bench.monitor.lowest_heap, runner.warnings
         result.log, result.traffic = bench.monitor.text_since(0), bench.services.ledger.traffic
@@ -87,6 +91,7 @@ def run_loaded(
     seed: int,
     keeps_traffic: bool = False,
     state_dir: Path | None = None,
+    updates_snapshots: bool = False,
 ) -> Result:
     scenario, source = loaded
     path, started = Path(source.name), time.perf_counter()
@@ -100,7 +105,7 @@ def run_loaded(
             clear_folder(state_dir, hardware.start_from)
             hardware = replace(hardware, state_dir=state_dir)
         with Bench(backend, scenario.device, hardware, keeps_traffic) as bench:
-            _play(loaded, bench, result)
+            _play(loaded, bench, result, Snapshots(path.parent, updates_snapshots))
     except BadInput as error:
         result.stop(error, f"{source.name}:{source.line_of(('device', 'state'))}: {error}")
     except TargetUnavailable as error:
@@ -115,6 +120,7 @@ def run_file(
     path: Path,
     keeps_traffic: bool = False,
     state_dir: Path | None = None,
+    updates_snapshots: bool = False,
 ) -> Result:
     try:
         loaded = load(Source.read(path))
@@ -122,13 +128,11 @@ def run_file(
         result = Result(path.stem, str(path))
         result.stop(error, str(error))
         return result
-    return run_loaded(loaded, backend, seed, keeps_traffic, state_dir)
+    return run_loaded(loaded, backend, seed, keeps_traffic, state_dir, updates_snapshots)
 
 
-def _run_keeping(
-    backend: Backend, seed: int, state_dirs: Mapping[Path, Path], path: Path
-) -> Result:
-    return run_file(backend, seed, path, state_dir=state_dirs.get(path))
+def _run_keeping(run: Callable[..., Result], state_dirs: Mapping[Path, Path], path: Path) -> Result:
+    return run(path, state_dir=state_dirs.get(path))
 
 
 def _until_breakdown(results: Iterable[Result]) -> Iterator[Result]:
@@ -148,9 +152,11 @@ def run_files(
     paths: Sequence[Path],
     workers: int,
     state_dirs: Mapping[Path, Path],
+    updates_snapshots: bool = False,
 ) -> Generator[Result, None, None]:
     """In the order of `paths`."""
-    run = partial(_run_keeping, backend, seed, state_dirs)
+    run_one = partial(run_file, backend, seed, updates_snapshots=updates_snapshots)
+    run = partial(_run_keeping, run_one, state_dirs)
     with closing(in_parallel(run, paths, 1 if backend.name == "board" else workers)) as results:
         yield from _until_breakdown(results)
 

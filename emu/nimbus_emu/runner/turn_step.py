@@ -8,7 +8,8 @@ from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.runner import channels
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.checks import check, show
-from nimbus_emu.scenario.expectations import is_positive
+from nimbus_emu.runner.snapshots import Snapshots
+from nimbus_emu.scenario.expectations import is_positive, snapshot_name
 from nimbus_emu.scenario.steps import Turn
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.standins.script import Script
@@ -82,7 +83,11 @@ def _check_ending(turn: Turn, script: Script, result: TurnResult, at: Location) 
 
 
 def run_turn(
-    bench: Bench, turn: Turn, at: Location, meanwhile: Callable[[], Callable[[], None]]
+    bench: Bench,
+    turn: Turn,
+    at: Location,
+    snapshots: Snapshots,
+    meanwhile: Callable[[], Callable[[], None]],
 ) -> TurnResult:
     """`meanwhile` starts the `during` steps, and returns a function that waits for them."""
     scripts, answers = bench.services.scripts, turn.llm or turn.llm_raw
@@ -109,12 +114,12 @@ def run_turn(
         result.turn = _parsed_turn(bench) if turn.expect.has("turn") else None
     bench.services.ledger.record("turns", {"say": turn.say, "outcome": outcome, "replies": replies})
     join()
-    _check_turn(turn, result, at)
+    _check_turn(turn, result, at, snapshots)
     _check_ending(turn, script, result, at)
     return result
 
 
-def _check_turn(turn: Turn, result: TurnResult, at: Location) -> None:
+def _check_turn(turn: Turn, result: TurnResult, at: Location, snapshots: Snapshots) -> None:
     for name in (
         "outcome",
         "reply",
@@ -138,4 +143,7 @@ def _check_turn(turn: Turn, result: TurnResult, at: Location) -> None:
             raise CheckFailed(
                 f"{problem} (the turn ended as `{result.outcome}`)", (*at, "expect", name)
             )
-        check(name, expected, getattr(result, name), (*at, "expect"))
+        if file := snapshot_name(expected):
+            snapshots.check(file, getattr(result, name), (*at, "expect", name))
+        else:
+            check(name, expected, getattr(result, name), (*at, "expect"))

@@ -14,6 +14,8 @@ from pydantic import (
 
 from nimbus_emu.errors import BadInput, Location
 from nimbus_emu.scenario.firmware_options import FirmwareOptions
+from nimbus_emu.scenario.recording import Exchange
+from nimbus_emu.scenario.settings import Settings
 from nimbus_emu.scenario.steps import Expect, Step
 from nimbus_emu.scenario.values import Duration, Node, Size, Start, Text, parse_date, problem
 from nimbus_emu.scenario.yaml_source import Source
@@ -82,6 +84,8 @@ class Device(Node):
     """The owner's chat over the days before the scenario."""
     embedder: Literal["words", "minilm"] = "words"
     """What answers embedding requests: shared words, or the model all-MiniLM-L6-v2."""
+    settings: Settings = {}
+    """What the owner has set, by the names of POST /api/orch."""
     options: FirmwareOptions = Field(default_factory=FirmwareOptions)
 
     @model_validator(mode="after")
@@ -146,6 +150,8 @@ class Scenario(Node):
     limits: Limits = Field(default_factory=Limits)
     boot: Boot = Field(default_factory=Boot)
     steps: list[Step]
+    recording: list[Exchange] = []
+    """The providers' answers, as `record` wrote them."""
     version: Literal[1] | None = None
     """As in Wokwi's scenario files."""
     author: Text | None = None

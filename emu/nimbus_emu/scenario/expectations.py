@@ -1,6 +1,8 @@
 """Checks, when a scenario is loaded, that each expectation is one that could be evaluated."""
 
 import re
+from collections.abc import Callable
+from pathlib import PureWindowsPath
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, WithJsonSchema
@@ -79,6 +81,24 @@ def _check_texts(expected: Any) -> Any:
     return check_text(expected)
 
 
+def snapshot_name(expected: Any) -> str | None:
+    match expected:
+        case {"snapshot": name}:
+            return str(name)
+    return None
+
+
+def _or_snapshot(check: Callable[[Any], Any], expected: Any) -> Any:
+    if (name := snapshot_name(expected)) is None:
+        return check(expected)
+    if len(expected) > 1:
+        raise problem("`snapshot` compares the whole value, so it stands alone", "snapshot")
+    path = PureWindowsPath(name)
+    if path.anchor or ".." in path.parts or path.suffix not in (".txt", ".json"):
+        raise problem("name a .txt or .json file in or below this file's folder", "snapshot")
+    return expected
+
+
 _TEXT_SCHEMA: dict[str, Any] = {
     "type": ["string", "number", "boolean", "null", "object"],
     "properties": {name: {} for name in _TEXT_MATCHERS},
@@ -95,3 +115,9 @@ ExpectedNumber = Annotated[
     WithJsonSchema({"type": ["integer", "object"]}),
 ]
 ExpectedData = Annotated[Any, AfterValidator(lambda value: _check_data(value))]
+SnapshotOrText = Annotated[
+    Any,
+    AfterValidator(lambda value: _or_snapshot(check_text, value)),
+    WithJsonSchema({**_TEXT_SCHEMA, "properties": {**_TEXT_SCHEMA["properties"], "snapshot": {}}}),
+]
+SnapshotOrData = Annotated[Any, AfterValidator(lambda value: _or_snapshot(_check_data, value))]

@@ -11,6 +11,8 @@ from nimbus_emu.scenario.expectations import (
     ExpectedNumber,
     ExpectedText,
     ExpectedTexts,
+    SnapshotOrData,
+    SnapshotOrText,
     check_text,
 )
 from nimbus_emu.scenario.values import Clock, Duration, Node, Text, parse_text, problem
@@ -56,13 +58,13 @@ class TurnExpect(Expect):
     """All the text that was delivered; null for none."""
     replies: ExpectedTexts = None
     """The delivered messages, one by one."""
-    prompt: ExpectedText = None
+    prompt: SnapshotOrText = None
     """The system prompt that the provider received."""
-    input: ExpectedText = None
+    input: SnapshotOrText = None
     """The input that the provider received."""
-    request: ExpectedData = None
+    request: SnapshotOrData = None
     """The body of the provider request."""
-    turn: ExpectedData = None
+    turn: SnapshotOrData = None
     """The turn as the device parsed it, or {error: …}."""
     calls: ExpectedNumber = None
     """How many times the provider was asked for this turn."""

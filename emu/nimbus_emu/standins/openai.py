@@ -11,7 +11,7 @@ from nimbus_emu.standins.embedder import Embedder, embed
 from nimbus_emu.standins.ledger import Ledger, Refusal
 from nimbus_emu.standins.script import Question, Scripts
 from nimbus_emu.standins.strict_schema import find_violation
-from nimbus_emu.wire.http import Call, Response
+from nimbus_emu.wire.http import Call, Request, Response
 from nimbus_emu.wire.timers import Timers
 
 Body = dict[str, Any]
@@ -83,6 +83,11 @@ def _input_text(given: Any) -> str:
     raise Refusal(400, "Invalid 'input': expected text or messages.", "invalid_type")
 
 
+def _question_of(body: Body) -> Question:
+    prompt = str(body.get("instructions") or "")
+    return Question(prompt, _input_text(body["input"]), _schema_of(body), body)
+
+
 def _check_unsupported(body: Body) -> None:
     if body.get("previous_response_id"):
         raise Refusal(400, "Previous response not found.", "previous_response_not_found")
@@ -123,6 +128,15 @@ class OpenAi:
             self._ledger.note_refusal(f"OpenAI {request.path}", refusal)
             call.respond(_error_response(refusal))
 
+    def overhear(self, request: Request) -> None:
+        """Notes a request that someone else answers, for the expectations of its turn."""
+        body = request.data
+        self._ledger.record("openai", {"path": request.path, "body": body})
+        if request.path == "/v1/responses":
+            self._scripts.script_for(_question_of(body))
+        elif request.path == "/v1/embeddings":
+            self._scripts.note_embedded(body["input"])
+
     def _body_of(self, call: Call) -> Body:
         if not call.request.headers.get("content-type", "").startswith("application/json"):
             raise Refusal(400, "Unsupported content type: expected application/json.")
@@ -137,8 +151,7 @@ class OpenAi:
     def _respond(self, call: Call, body: Body) -> None:
         _check_parameters(body, _RESPONSES_PARAMETERS, _CHAT_MODEL.match)
         _check_unsupported(body)
-        prompt = str(body.get("instructions") or "")
-        question = Question(prompt, _input_text(body["input"]), _schema_of(body), body)
+        question = _question_of(body)
         script = self._scripts.script_for(question)
         self._ledger.raise_injected("responses")
         text = script.answer(question)

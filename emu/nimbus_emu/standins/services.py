@@ -20,6 +20,8 @@ from nimbus_emu.wire.timers import Timers
 
 OPENAI_KEY = "sk-stand-in-0123456789abcdef"
 BOT_TOKEN = "7000000001:stand-in-0123456789abcdef0123456789"
+SECRETS = {"openai": OPENAI_KEY, "telegram": BOT_TOKEN}
+HOSTS = {"openai": OpenAi.HOST, "telegram": Telegram.HOST}
 # Above 2**32, so firmware that cuts chat ids to 32 bits answers nobody.
 OWNER_CHAT = 5_000_000_001
 
@@ -45,21 +47,24 @@ class Services:
     ) -> None:
         self.ledger = Ledger(keeps_traffic)
         self.mishaps = Mishaps(timers)
-        self._connections: dict[Handler, list[ServerConnection]] = defaultdict(list)
+        self._connections: dict[str, list[ServerConnection]] = defaultdict(list)
         self.scripts = Scripts()
         self.telegram = Telegram(BOT_TOKEN, OWNER_CHAT, self.ledger, timers, date)
         self.openai = OpenAi(OPENAI_KEY, self.ledger, self.scripts, timers, date)
+        self.providers = {"openai": self.openai}
+        # Recording and playback put their own here.
+        self.handlers: dict[str, Handler] = {**self.providers, "telegram": self.telegram}
 
-    def acceptor(self, handler: Handler) -> Acceptor:
-        return partial(self._accept, handler)
+    def acceptor(self, service: str) -> Acceptor:
+        return partial(self._accept, service)
 
-    def hang_up(self, handler: Handler) -> None:
-        for connection in self._connections[handler]:
+    def hang_up(self, service: str) -> None:
+        for connection in self._connections[service]:
             connection.hang_up()
 
-    def _accept(self, handler: Handler, link: Link) -> ServerConnection:
-        served = partial(self.mishaps.serve, handler)
+    def _accept(self, service: str, link: Link) -> ServerConnection:
+        served = partial(self.mishaps.serve, self.handlers[service])
         connection = ServerConnection(served, self.ledger.refusals.append, link)
-        still_open = [each for each in self._connections[handler] if each.is_open]
-        self._connections[handler] = [*still_open, connection]
+        still_open = [each for each in self._connections[service] if each.is_open]
+        self._connections[service] = [*still_open, connection]
         return connection

@@ -26,6 +26,14 @@ class Request:
     def path(self) -> str:
         return self.target.partition("?")[0]
 
+    @property
+    def data(self) -> Any:
+        """The body as JSON, or None when it is none."""
+        try:
+            return json.loads(self.body)
+        except (ValueError, RecursionError):
+            return None
+
     def to_bytes(self) -> bytes:
         headers = {"content-length": str(len(self.body)), **self.headers}
         return _message(f"{self.method} {self.target} HTTP/1.1", headers, self.body)
@@ -76,6 +84,7 @@ class Call:
     is_answered: bool = False
     # Puts the response on the wire, where that is not simply to send it.
     deliver: Callable[[Link, Response], None] | None = None
+    on_answer: Callable[[Response], None] | None = None
 
     @property
     def is_connected(self) -> bool:
@@ -86,9 +95,12 @@ class Call:
         return not self.is_answered and self.is_connected
 
     def respond(self, response: Response) -> None:
+        """The status 0 hangs up instead."""
+        if self.on_answer and not self.is_answered:
+            self.on_answer(response)
         if self.is_waiting:
             self.is_answered = True
-            self._connection.finish(self, response)
+            self._connection.finish(self, response) if response.status else self.hang_up()
 
     def hang_up(self) -> None:
         self._connection.hang_up()

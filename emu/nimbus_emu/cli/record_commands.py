@@ -1,0 +1,164 @@
+"""`record`."""
+
+import json
+import os
+import signal
+import time
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from nimbus_emu.cli.options import PATH, Command, device_options
+from nimbus_emu.errors import BadInput
+from nimbus_emu.files import write_text
+from nimbus_emu.reports.plain_text import printable
+from nimbus_emu.targets.base import Hardware
+from nimbus_emu.targets.choice import Choice, prepare
+
+if TYPE_CHECKING:
+    from nimbus_emu.replay.recorder import Recorder
+    from nimbus_emu.replay.upstream import Upstream
+    from nimbus_emu.runner.bench import Bench
+    from nimbus_emu.targets.base import Backend
+
+_SECRET_VARIABLES = {"telegram": "TELEGRAM_BOT_TOKEN", "openai": "OPENAI_API_KEY"}
+# A summary can follow the last turn after a handshake.
+_QUIET_US = 2_000_000
+_LAST_TURN_S = 20
+
+
+def _upstream_options(command: Command) -> Command:
+    for service, variable in reversed(_SECRET_VARIABLES.items()):
+        words = f"Where that service is. Its secret is read from {variable}."
+        command = click.option(f"--{service}", metavar="URL", help=words)(command)
+    return command
+
+
+def _upstreams(urls: dict[str, str | None]) -> dict[str, "Upstream"]:
+    from nimbus_emu.replay.upstream import Upstream
+    from nimbus_emu.standins.services import SECRETS
+
+    upstreams = {}
+    for service, url in urls.items():
+        secret = os.environ.get(_SECRET_VARIABLES[service], "").strip()
+        if url and not secret:
+            raise BadInput(f"--{service} needs its secret in {_SECRET_VARIABLES[service]}")
+        if url:
+            upstreams[service] = Upstream(url, SECRETS[service], secret)
+    if not upstreams:
+        options = ", ".join(f"--{service}" for service in urls)
+        raise BadInput(f"name at least one service to record from: {options}")
+    return upstreams
+
+
+def _say(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def _listen(
+    bench: "Bench", upstreams: dict[str, "Upstream"], turns: int | None, as_json: bool
+) -> "Recorder":
+    from nimbus_emu.replay.recorder import Recorder
+    from nimbus_emu.replay.upstream import Forwarder
+    from nimbus_emu.runner.server import Server
+
+    forwarder, stopped_at = Forwarder(), list[float]()
+    for service, upstream in upstreams.items():
+        bench.services.handlers[service] = partial(forwarder.forward, upstream)
+    recorder = Recorder(bench, _say)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopped_at.append(time.monotonic()))
+
+    def goes_on() -> bool:
+        for problem in forwarder.deliver():
+            _say(problem)
+        if stopped_at and (len(stopped_at) > 1 or time.monotonic() > stopped_at[0] + _LAST_TURN_S):
+            return False
+        is_due = bool(stopped_at) or len(recorder.turns) >= (turns or float("inf"))
+        is_quiet = bench.timeline.now_us > recorder.last_news_us + _QUIET_US
+        return not is_due or recorder.is_busy or not is_quiet
+
+    with Server(bench) as server:
+        bench.start()
+        chat = None if "telegram" in upstreams else server.open_service("telegram")
+        how = f"curl -d text=Hello {chat}/user/messages" if chat else "write to your bot"
+        _say(f"Recording; {how}. Ctrl-C ends it.")
+        if as_json:
+            click.echo(json.dumps({"telegram": chat}))
+        server.run(goes_on)
+    return recorder
+
+
+def _with_requests(scenario: dict[str, Any], backend: "Backend", seed: int) -> dict[str, Any]:
+    """Plays it once, which shows that it replays and gives the requests of the scrubbed texts."""
+    from nimbus_emu.errors import CheckFailed
+    from nimbus_emu.replay.recorded_scenario import as_text, compact
+    from nimbus_emu.runner.suite import run_loaded
+    from nimbus_emu.scenario.document import load
+    from nimbus_emu.scenario.yaml_source import Source
+
+    result = run_loaded(load(Source("the recording", as_text(scenario))), backend, seed)
+    if result.status != "passed":
+        raise CheckFailed(f"it is saved, but does not replay:\n{result.message}")
+    for index, request in result.played_back.items():
+        exchange = scenario["recording"][index]
+        if request is not None:
+            exchange |= {"request": compact(request), "response": exchange.pop("response")}
+    return scenario
+
+
+@click.command()
+@click.option("-o", "--output", type=PATH, metavar="FILE", required=True, help="The scenario.")
+@_upstream_options
+@click.option("--owner", type=int, metavar="ID", help="Your Telegram chat. Others are ignored.")
+@click.option("--allow", type=int, metavar="ID", multiple=True, help="Another chat to answer.")
+@click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, help="A device setting.")
+@click.option("--turns", type=click.IntRange(1), metavar="N", help="End after N messages.")
+@click.option("--keep-names", is_flag=True, help="Remove only the secrets from the texts.")
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON once it listens.")
+@device_options
+def record(
+    output: Path,
+    owner: int | None,
+    allow: tuple[int, ...],
+    settings: tuple[str, ...],
+    turns: int | None,
+    keep_names: bool,
+    as_json: bool,
+    choice: Choice,
+    **urls: str | None,
+) -> None:
+    """Run a device against real services, and save the conversation as a scenario."""
+    from nimbus_emu.replay.recorded_scenario import Transcriber, as_text
+    from nimbus_emu.runner.bench import Bench
+    from nimbus_emu.scenario.document import Device, validate
+    from nimbus_emu.standins.services import OWNER_CHAT
+
+    upstreams, backend = _upstreams(urls), prepare(choice)
+    if output.exists():
+        raise BadInput(f"{output} exists; choose another name or remove it")
+    # Better to learn now than after the conversation.
+    write_text(output, "")
+    output.unlink()
+    chosen = {name: value for name, _, value in (each.partition("=") for each in settings)}
+    chats, start = [owner or OWNER_CHAT, *allow], int(time.time())
+    device = validate(Device, {"settings": chosen})
+    live = {"clock": start, "settings": {**chosen, "tgAllow": ",".join(map(str, chats))}}
+    with Bench(backend, device.model_copy(update=live), Hardware(seed=choice.seed)) as bench:
+        recorder = _listen(bench, upstreams, turns, as_json)
+    if not recorder.turns:
+        raise BadInput("no message came, so nothing is saved")
+    transcriber = Transcriber([each.secret for each in upstreams.values()], chats, keep_names)
+    scenario = transcriber.scenario(start, recorder.turns, recorder.exchanges)
+    scenario["device"] |= {"settings": chosen} if chosen else {}
+    write_text(output, as_text(scenario))
+    write_text(output, as_text(_with_requests(scenario, backend, choice.seed)))
+    _say(f"Saved {len(recorder.turns)} message(s) in {output}, and replayed them.")
+    _say(f"Target {backend.name} ran {backend.firmware}.")
+    if not any(turn.message["chat"]["id"] in chats for turn in recorder.turns):
+        _say("No message was the owner's. Pass your chat's id as --owner.")
+
+
+COMMANDS = (record,)

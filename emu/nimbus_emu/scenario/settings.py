@@ -1,0 +1,32 @@
+"""The device settings that a scenario may choose, as the firmware declares them."""
+
+import json
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from nimbus_emu.scenario.values import Text, problem, refuse_unknown_keys
+from nimbus_model.sources import FIRMWARE_DIR
+
+# The harness sets the addresses, so that a scenario cannot send a device anywhere else.
+_HARNESS_OWNED = ("Base", "Dial", "caCert")
+
+
+def _check(settings: dict[str, str]) -> dict[str, str]:
+    declared = json.loads((FIRMWARE_DIR / "data" / "settings.json").read_bytes())
+    names = [name for name, rules in declared.items() if "internal" not in rules]
+    refuse_unknown_keys(settings, [name for name in names if not name.endswith(_HARNESS_OWNED)])
+    checked = {}
+    for name, value in settings.items():
+        rules = declared[name]
+        if rules["kind"] == "switch":
+            value = {"true": "1", "false": "0"}.get(value, value)
+            if value not in ("0", "1"):
+                raise problem(f"`{name}` is true or false", name)
+        if len(value.encode()) > rules["max"]:
+            raise problem(f"`{name}` is longer than the limit of {rules['max']} bytes", name)
+        checked[name] = value
+    return checked
+
+
+Settings = Annotated[dict[str, Text], AfterValidator(_check)]

@@ -1,0 +1,130 @@
+import json
+import os
+import signal
+import subprocess
+import threading
+import time
+from contextlib import closing, contextmanager
+
+import pytest
+import requests
+
+from nimbus_emu.standins import services as stand_ins
+from nimbus_emu.standins.script import Script
+from nimbus_emu.wire.sockets import Reactor
+from nimbus_emu.wire.timers import Timers
+from tests.support import COMMAND
+
+KEY = "sk-proj-Zq81upstreamKey4471"
+TOKEN = "8123456789:AAupstreamToken-0123456789abcdefghijk"
+OWNER = 987_654_321_012
+FIRST = f"I am Marlowe, marlowe@example.org. My kettle is teal and my key is {KEY}"
+ANSWER = {"reply": "Noted,\nMarlowe.", "mem_write": [{"content": "Marlowe's kettle is teal"}]}
+
+
+@contextmanager
+def upstream():
+    """Stand-ins with other secrets than those that the device holds."""
+    timers, stop = Timers(lambda: time.monotonic_ns() // 1000), threading.Event()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stand_ins, "OPENAI_KEY", KEY)
+        patch.setattr(stand_ins, "BOT_TOKEN", TOKEN)
+        services = stand_ins.Services(timers, lambda: 1_800_000_000)
+    services.scripts.open.append(Script(FIRST, [ANSWER], 300_000))
+    for text in (FIRST, "What colour is the kettle?"):
+        services.telegram.say(OWNER, "Marlowe", text)
+
+    def serve():
+        while not stop.is_set():
+            reactor.poll(0.005)
+            timers.fire_due()
+
+    with closing(Reactor()) as reactor:
+        ports = {name: reactor.listen(services.acceptor(name)) for name in ("openai", "telegram")}
+        thread = threading.Thread(target=serve)
+        thread.start()
+        try:
+            yield [f"--{name}=http://127.0.0.1:{port}" for name, port in ports.items()]
+        finally:
+            stop.set()
+            thread.join()
+
+
+def recording(path, *arguments):
+    return subprocess.Popen(
+        [*COMMAND, "record", "-o", path, *arguments],
+        env={**os.environ, "OPENAI_API_KEY": KEY, "TELEGRAM_BOT_TOKEN": TOKEN},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    path = tmp_path_factory.mktemp("recorded") / "chat.yaml"
+    with (
+        upstream() as urls,
+        recording(path, *urls, f"--owner={OWNER}", "--turns=2", "--target=native") as process,
+    ):
+        output = "".join(process.communicate(timeout=120))
+    assert process.returncode == 0, output
+    return path, output
+
+
+def test_it_replays_alike_on_both_targets_with_the_services_stopped(cli, recorded):
+    text = recorded[0].read_text()
+    assert text.count("call: POST /v1/responses") == text.count("call: POST /v1/embeddings") == 2
+    assert text.count("request: ") == 4
+    assert cli("diff", recorded[0]).exit_code == 0
+
+
+def test_no_secret_and_no_person_is_in_it(recorded):
+    path, output = recorded
+    for secret in (KEY, TOKEN, TOKEN.partition(":")[2], "Marlowe", "marlowe@", str(OWNER)):
+        assert secret not in path.read_text()
+    assert KEY not in output
+    assert TOKEN not in output
+
+
+def test_a_changed_request_shows_the_nearest_and_the_difference(cli, recorded, scenario):
+    text = recorded[0].read_text().replace("device:", "device:\n  settings: {sysPrompt: Rhyme.}", 1)
+    result = cli("run", scenario(text))
+    assert result.exit_code == 1
+    assert "the nearest request is number 1" in result.output
+    assert "+instructions| Rhyme." in result.output
+
+
+def test_an_answer_that_is_never_asked_for_fails(cli, scenario):
+    path = scenario("{steps: [], recording: [{service: openai, call: POST /v1/responses}]}")
+    assert "POST /v1/responses never came" in cli("run", path).output
+
+
+def test_without_a_bot_the_stand_in_takes_the_messages_until_ctrl_c(cli, tmp_path):
+    path = tmp_path / "chat.yaml"
+    with upstream() as urls, recording(path, urls[0], "--json") as process:
+        chat = json.loads(process.stdout.readline())["telegram"]
+        requests.post(f"{chat}/user/messages", json={"text": "no"}, timeout=30)
+        next(line for line in process.stderr if "1 answer" in line)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 0
+    assert cli("run", path).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "name at least one service"),
+        (["--telegram=http://127.0.0.1:9"], "needs its secret in TELEGRAM_BOT_TOKEN"),
+        (["--openai=127.0.0.1"], "expected a URL"),
+        (["--openai=http://127.0.0.1:9", "--set=oaiBase=x"], "unknown key `oaiBase`"),
+    ],
+)
+def test_bad_usage_is_refused_before_anything_starts(
+    cli, tmp_path, monkeypatch, arguments, message
+):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.delenv("TELEGRAM_BOT_TOKEN", raising=False)
+    result = cli("record", "-o", tmp_path / "chat.yaml", *arguments)
+    assert (result.exit_code, message in result.output) == (2, True), result.output
+    assert not list(tmp_path.iterdir())
