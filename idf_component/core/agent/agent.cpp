@@ -159,11 +159,11 @@ Buffer Agent::compose_input(const Message& message) {
   return input;
 }
 
-// A device whose flash is full goes on without a history, as `system.health` then says.
+// A device with nowhere to write goes on without a history. Any other failure will pass.
 bool Agent::capture(const Message& message, std::string_view role, std::string_view text) {
   const int64_t now = world_.calendar.now().value_or(0);
   return world_.history.append({message.chat, role, "message", text, now, message.ref}) ||
-         is_nearly_full(port::flash());
+         !world_.history.on_flash().has_room();
 }
 
 void Agent::tidy_up() {

@@ -69,6 +69,9 @@ class HistoryLog {
   size_t indexed_messages() const;
   // Whether rows exist below the index.
   bool is_truncated() const { return truncated_; }
+  bool has_room() const {
+    return volume_.list(folder_, [](const char*) {}) && !is_nearly_full(volume_);
+  }
   bool is_empty() const { return newest_segment_ == 0; }
 
   std::atomic<int64_t> next_id{1};

@@ -13,7 +13,6 @@ from nimbus_model.firmware.agent.turn import Turn
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.store.history_log import Entry
-from nimbus_model.firmware.store.journal import is_nearly_full
 from nimbus_model.firmware.store.memory_config import MemoryConfig
 from nimbus_model.firmware.store.notes import NoteFile
 from nimbus_model.firmware.store.scratchpad import Scratchpad
@@ -181,4 +180,4 @@ class Agent:
     def _capture(self, message: Message, role: str, text: str) -> bool:
         now = self._world.calendar.now() or 0
         entry = Entry(message.chat, role, "message", text, now, message.ref)
-        return self._world.history.append(entry) or is_nearly_full(self._board.flash)
+        return self._world.history.append(entry) or not self._world.history.on_flash.has_room

@@ -110,6 +110,10 @@ class HistoryLog:
         return len(self._index)
 
     @property
+    def has_room(self) -> bool:
+        return self._volume.names(self._folder) is not None and not is_nearly_full(self._volume)
+
+    @property
     def is_empty(self) -> bool:
         return self._newest_segment == 0
 
