@@ -43,8 +43,9 @@ void Agent::run(const Message& message) {
     if (message.send) message.send(text);
   }
   const port::HeapStats heap = port::heap_stats(port::Memory::Internal);
-  log_info(kTag, "turn end %s outcome=%s heap=%u minheap=%u", label.c_str(), reply.outcome,
-           unsigned(heap.free), unsigned(heap.lowest_free));
+  log_info(kTag, "turn end %s outcome=%s heap=%u minheap=%u largest=%u", label.c_str(),
+           reply.outcome, unsigned(heap.free), unsigned(heap.lowest_free),
+           unsigned(heap.largest_block));
 }
 
 Agent::Reply Agent::respond(const Message& message) {

@@ -52,7 +52,7 @@ class TlsStream : public Stream {
     mbedtls_ssl_free(&session_);
     mbedtls_ssl_config_free(&config_);
     mbedtls_x509_crt_free(&authority_);
-    --open_sessions;
+    log_info(kTag, "closed, sessions=%d", --open_sessions);
   }
 
   // Returns 0 or an mbedTLS error.
@@ -135,7 +135,9 @@ TlsResult start_tls(std::unique_ptr<Stream> transport, const std::string& host,
   const int error = stream->handshake(host, ca_pem, deadline);
   if (error == 0) {
     port::account_for(port::Work::TlsHandshake);
-    log_info(kTag, "%s: open, sessions=%d", host.c_str(), open_sessions.load());
+    const port::HeapStats heap = port::heap_stats(port::Memory::Internal);
+    log_info(kTag, "%s: open, sessions=%d heap=%u largest=%u", host.c_str(), open_sessions.load(),
+             unsigned(heap.free), unsigned(heap.largest_block));
     return {std::move(stream), false};
   }
   // mbedTLS turns a refused allocation into whichever error the failing step has, often a

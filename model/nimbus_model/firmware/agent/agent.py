@@ -64,8 +64,9 @@ class Agent:
             print_reply(self._board, message.chat, text)
             if message.send:
                 message.send(text)
-        heap = f"heap={self._board.internal.free} minheap={self._board.internal.lowest_free}"
-        self._board.log("I", _TAG, f"turn end {label} outcome={outcome} {heap}")
+        heap = self._board.internal
+        figures = f"heap={heap.free} minheap={heap.lowest_free} largest={heap.largest_block}"
+        self._board.log("I", _TAG, f"turn end {label} outcome={outcome} {figures}")
 
     def tidy_up(self) -> None:
         chat, self.untidy_chat = self.untidy_chat, ""

@@ -21,7 +21,7 @@ class TlsStream:
     def close(self) -> None:
         while self.blocks:
             self._tls.heap.release(self.blocks.pop())
-        self._tls.open_sessions -= 1
+        self._tls.note_closed()
         self._socket.close()
 
 
@@ -45,11 +45,17 @@ class Tls:
         else:
             self.heap.release(stream.blocks.pop())
             self._board.kernel.spend_us(self._board.profile.tls_handshake_us)
-            self._board.log("I", "tls", f"{host}: open, sessions={self.open_sessions}")
+            heap = self._board.internal
+            figures = f"sessions={self.open_sessions} heap={heap.free} largest={heap.largest_block}"
+            self._board.log("I", "tls", f"{host}: open, {figures}")
             return stream
         self._board.log("E", "tls", f"{host}: {problem}")
         stream.close()
         raise TlsError(problem.startswith("out of memory"))
+
+    def note_closed(self) -> None:
+        self.open_sessions -= 1
+        self._board.log("I", "tls", f"closed, sessions={self.open_sessions}")
 
     def _allocate(self, stream: TlsStream) -> bool:
         profile = self._board.profile
