@@ -7,6 +7,7 @@ from typing import Self
 from nimbus_emu.errors import CheckFailed
 from nimbus_emu.runner.monitor import Monitor
 from nimbus_emu.runner.timeline import Timeline
+from nimbus_emu.runner.transcript import Transcript
 from nimbus_emu.scenario.document import Device
 from nimbus_emu.scenario.steps import OWNER
 from nimbus_emu.scenario.values import SECOND, ClockChange
@@ -28,9 +29,10 @@ class Bench:
         self, backend: Backend, device: Device, hardware: Hardware, keeps_traffic: bool = False
     ) -> None:
         self.device, self.dialect = device, backend.dialect
-        self.is_provisioned = self._may_provision = Capability.PROVISIONING in backend.capabilities
+        self.is_provisioned = self.may_provision = Capability.PROVISIONING in backend.capabilities
         is_virtual = Capability.VIRTUAL_TIME in backend.capabilities
         self._first_poll_timeout = (3 if is_virtual else 20) * SECOND
+        self.transcript: Transcript | None = None
         self.target = backend.create(hardware)
         with ExitStack() as on_failure:
             on_failure.callback(self.target.close)
@@ -44,7 +46,7 @@ class Bench:
             self._clocked_boot: object = None
             self._provision_lines = list(backend.dialect.provision)
             self.token = ""
-            if self._may_provision:
+            if self.may_provision:
                 self._bench_settings = self._connect_stand_ins()
                 # A copy gets the scenario's settings, even when it is kept afterwards.
                 is_resumed = hardware.state_dir is not None and hardware.start_from is None
@@ -180,7 +182,7 @@ class Bench:
             self._clocked_boot = boot
             while self._provision_lines:
                 self.send_line(self._provision_lines.pop(0))
-            if self._may_provision and self._date_at_zero is not None:
+            if self.may_provision and self._date_at_zero is not None:
                 self.send_line(f"CLOCK {self.date()}")
 
     def _connect_stand_ins(self) -> dict[str, str]:

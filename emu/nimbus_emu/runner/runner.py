@@ -60,6 +60,7 @@ class Runner:
         self._cursor = Cursor(bench)
         self.warnings: list[str] = []
         self.refused: list[str] = []
+        self.on_step_done: Callable[[], None] = lambda: None
         self._is_cut_planned = False
         self._awaiting_crash = 0
         self._crashes_judged = 0
@@ -77,6 +78,14 @@ class Runner:
         self._limits.check()
 
     def step(self, step: Step, at: Location = (), is_nested: bool = False) -> Any:
+        if self.bench.transcript and not step.turn and not step.repeat:
+            self.bench.transcript.note_step(self.bench.timeline.now_us, at)
+        result = self._checked_step(step, at, is_nested)
+        if not is_nested and not step.repeat:
+            self.on_step_done()
+        return result
+
+    def _checked_step(self, step: Step, at: Location, is_nested: bool) -> Any:
         if step.verb in ("delay", "wait_serial", "write_serial"):
             return self._wokwi_step(step, at)
         if not is_nested and not self._monitor.boot.is_ready and not step.reboot and not step.wait:

@@ -11,9 +11,12 @@ from typing import Any, Literal
 from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.kept_state import clear_folder
+from nimbus_emu.runner.progress import step_counter
+from nimbus_emu.runner.recording import Recording, record
 from nimbus_emu.runner.runner import Runner
 from nimbus_emu.runner.seeding import seeded_files
 from nimbus_emu.runner.snapshots import Snapshots
+from nimbus_emu.runner.transcript import Transcript
 from nimbus_emu.runner.workers import in_parallel
 from nimbus_emu.scenario.document import Device, Loaded, load
 from nimbus_emu.scenario.needs import reason_to_skip
@@ -42,6 +45,7 @@ class Result:
     traffic: dict[str, list[Any]] = field(default_factory=dict)
     # The request that each exchange of the scenario's recording has answered.
     played_back: dict[int, Any] = field(default_factory=dict)
+    recording: Recording | None = None
 
     def stop(self, error: NimbusError, message: str) -> None:
         self.status = "failed" if isinstance(error, CheckFailed) else "error"
@@ -68,6 +72,7 @@ def hardware_for(device: Device, seed: int, beside: Path) -> Hardware:
 def _play(loaded: Loaded, bench: Bench, result: Result, snapshots: Snapshots) -> None:
     scenario, source = loaded
     runner = Runner(bench, scenario.limits, snapshots, scenario.recording)
+    runner.on_step_done = step_counter(result.name, scenario.steps)
     try:
         runner.boot(scenario.boot.expect)
         for index, step in enumerate(scenario.steps):
@@ -83,6 +88,8 @@ def _play(loaded: Loaded, bench: Bench, result: Result, snapshots: Snapshots) ->
         result.device_seconds = bench.timeline.now_us / SECOND
         result.lowest_heap, result.warnings = bench.monitor.lowest_heap, runner.warnings
         result.log, result.traffic = bench.monitor.text_since(0), bench.services.ledger.traffic
+        if bench.transcript:
+            result.recording = record(bench.transcript, loaded, bench)
 
 
 def run_loaded(
@@ -92,6 +99,7 @@ def run_loaded(
     keeps_traffic: bool = False,
     state_dir: Path | None = None,
     updates_snapshots: bool = False,
+    records: bool = False,
 ) -> Result:
     scenario, source = loaded
     path, started = Path(source.name), time.perf_counter()
@@ -105,6 +113,7 @@ def run_loaded(
             clear_folder(state_dir, hardware.start_from)
             hardware = replace(hardware, state_dir=state_dir)
         with Bench(backend, scenario.device, hardware, keeps_traffic) as bench:
+            bench.transcript = Transcript() if records else None
             _play(loaded, bench, result, Snapshots(path.parent, updates_snapshots))
     except BadInput as error:
         result.stop(error, f"{source.name}:{source.line_of(('device', 'state'))}: {error}")
@@ -121,6 +130,7 @@ def run_file(
     keeps_traffic: bool = False,
     state_dir: Path | None = None,
     updates_snapshots: bool = False,
+    records: bool = False,
 ) -> Result:
     try:
         loaded = load(Source.read(path))
@@ -128,7 +138,7 @@ def run_file(
         result = Result(path.stem, str(path))
         result.stop(error, str(error))
         return result
-    return run_loaded(loaded, backend, seed, keeps_traffic, state_dir, updates_snapshots)
+    return run_loaded(loaded, backend, seed, keeps_traffic, state_dir, updates_snapshots, records)
 
 
 def _run_keeping(run: Callable[..., Result], state_dirs: Mapping[Path, Path], path: Path) -> Result:
@@ -152,10 +162,10 @@ def run_files(
     paths: Sequence[Path],
     workers: int,
     state_dirs: Mapping[Path, Path],
-    updates_snapshots: bool = False,
+    **extras: bool,
 ) -> Generator[Result, None, None]:
     """In the order of `paths`."""
-    run_one = partial(run_file, backend, seed, updates_snapshots=updates_snapshots)
+    run_one = partial(run_file, backend, seed, **extras)
     run = partial(_run_keeping, run_one, state_dirs)
     with closing(in_parallel(run, paths, 1 if backend.name == "board" else workers)) as results:
         yield from _until_breakdown(results)

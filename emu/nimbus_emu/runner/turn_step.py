@@ -97,6 +97,7 @@ def run_turn(
         scripts.next_summary = turn.summary
     script = Script(turn.say, answers, turn.delay)
     scripts.open.append(script)
+    noted = bench.transcript and bench.transcript.note_turn(bench.timeline.now_us, at, turn, script)
     try:
         join = meanwhile()
         sent = channels.send(bench, turn)
@@ -109,6 +110,8 @@ def run_turn(
     finally:
         scripts.open.remove(script)
     result = TurnResult(outcome, replies, len(script.questions), script.embedded)
+    if noted:
+        noted.result = result
     if script.questions:
         result.prompt, result.input, _, result.request = script.questions[-1]
         result.turn = _parsed_turn(bench) if turn.expect.has("turn") else None
