@@ -13,6 +13,9 @@ from nimbus_emu.targets.workshop import cache_dir
 os.environ["NIMBUS_CACHE"] = str(cache_dir())
 # Tests talk only to loopback. scripts/test downloads the embedding model beforehand.
 os.environ["HF_HUB_OFFLINE"] = "1"
+# Scenarios that tests fail on purpose must not annotate the workflow that runs the tests.
+for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"):
+    os.environ.pop(name, None)
 
 pytest_plugins = ["pytester"]
 

@@ -1,8 +1,10 @@
 """Reading files as people save them, and writing them without losing the old one."""
 
 import codecs
+import errno
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 from nimbus_emu.errors import BadInput
@@ -47,6 +49,19 @@ def read_text(path: Path, limit: int) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise BadInput(f"{path}:{line}: not UTF-8 or UTF-16 text; save it as UTF-8") from error
+
+
+def check_writable(path: Path) -> None:
+    """Foresees the usual reasons for `write_text` to fail, and changes nothing."""
+    try:
+        if path.is_dir():
+            raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if path.exists() and not path.is_file():
+            return
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {error.strerror}") from error
 
 
 def write_text(path: Path, text: str) -> None:

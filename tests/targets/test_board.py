@@ -59,8 +59,10 @@ def test_with_the_flag_each_scenario_gets_an_empty_device_and_the_stand_ins(
     """
     paths = [scenario(text, name) for name in ("first.yaml", "second.yaml")]
     url = ["--url", device["http"]] if has_url else []
-    result = cli("run", *paths, "--port", device["pty"], "--reprovision", *url)
+    report = paths[0].with_suffix(".html")
+    result = cli("run", *paths, "--port", device["pty"], "--reprovision", *url, "--html", report)
     assert result.exit_code == 0, result.output
+    assert report.read_text(encoding="utf-8").count("Free heap <small>") == 2
 
 
 def test_a_missing_or_silent_port_exits_3(cli, scenario, tmp_path, monkeypatch):

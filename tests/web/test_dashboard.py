@@ -1,14 +1,11 @@
 """The dashboard in headless Chromium. NIMBUS_SCREENSHOTS names a folder for pictures of it."""
 
 import os
-import shutil
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import pytest
 import requests
-from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.expected_conditions import alert_is_present
 from selenium.webdriver.support.ui import Select, WebDriverWait
@@ -20,34 +17,6 @@ MARKUP = '<img src=x onerror="window.injected=1"><b>bold</b> &amp;'
 KEY = "The spare key is under the blue pot"
 EXPIRED = "The plumber comes on Tuesday"
 LONG = "The minutes of the meeting. " * 600 + "That was all."
-FLAGS = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-dev-shm-usage",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not chromium or not driver:
-        pytest.skip("chromium and chromedriver are not both on PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    for flag in FLAGS:
-        options.add_argument(flag)
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with pytest.MonkeyPatch.context() as patch:
-        # With both paths given Selenium looks for nothing; this forbids it as well.
-        patch.setenv("SE_OFFLINE", "true")
-        with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
-            yield chrome
 
 
 class Page:

@@ -1,8 +1,9 @@
 """`run`, `diff` and `schema`."""
 
+import os
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,8 +11,9 @@ from typing import TYPE_CHECKING
 import click
 
 from nimbus_emu.cli.options import PATH, device_options
+from nimbus_emu.cli.report_options import Reports, report_options, write_reports
 from nimbus_emu.errors import BadInput
-from nimbus_emu.files import write_text
+from nimbus_emu.reports.plain_text import is_on_github
 from nimbus_emu.targets.choice import TARGET_NAMES, Choice, prepare
 
 if TYPE_CHECKING:
@@ -22,24 +24,32 @@ verbose_option = click.option("-v", "--verbose", is_flag=True, help="Also print 
 
 
 def show_results(
-    results: Iterable["Result"], *backends: "Backend", verbose: bool = False
+    results: Iterable["Result"],
+    *backends: "Backend",
+    verbose: bool = False,
+    paths: Sequence[Path] = (),
 ) -> list["Result"]:
-    from nimbus_emu.reports.terminal import print_result, print_summary
+    """On the terminal, and on GitHub Actions. `paths` gives the progress bar its length."""
+    from nimbus_emu.reports.github_annotations import annotations
+    from nimbus_emu.reports.github_summary import append_summary
+    from nimbus_emu.reports.terminal import print_results, print_summary
 
-    started, shown = time.perf_counter(), []
-    for result in results:
-        print_result(result, verbose)
-        shown.append(result)
+    started = time.perf_counter()
+    shown = print_results(results, verbose, paths)
     ran = "\n".join(f"Target {backend.name} ran {backend.firmware}." for backend in backends)
     print_summary(shown, time.perf_counter() - started, ran)
+    if is_on_github():
+        for annotation in annotations(shown):
+            click.echo(annotation)
+        if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            append_summary(Path(summary), shown, ran)
     return shown
 
 
 @click.command()
 @click.argument("paths", nargs=-1, type=PATH)
 @device_options
-@click.option("--json", "json_file", type=PATH, metavar="FILE", help="Write the results as JSON.")
-@click.option("--junit", type=PATH, metavar="FILE", help="Write the results as JUnit XML.")
+@report_options
 @click.option("--keep-state", type=PATH, metavar="DIR", help="Keep each final state in DIR.")
 @click.option("--update-snapshots", is_flag=True, help="Rewrite the snapshots that differ.")
 @click.option("-n", "workers", type=click.IntRange(1, 256), default=1, help="Processes to use.")
@@ -47,16 +57,13 @@ def show_results(
 def run(
     paths: tuple[Path, ...],
     choice: Choice,
-    json_file: Path | None,
-    junit: Path | None,
+    reports: Reports,
     keep_state: Path | None,
     update_snapshots: bool,
     workers: int,
     verbose: bool,
 ) -> None:
     """Run scenarios; with no path, the shipped suite."""
-    from nimbus_emu.reports.json_report import json_report
-    from nimbus_emu.reports.junit import junit_report
     from nimbus_emu.runner.kept_state import plan_folders
     from nimbus_emu.runner.suite import exit_code_of, run_files
     from nimbus_emu.scenario.discovery import find_scenarios
@@ -64,13 +71,10 @@ def run(
     files = find_scenarios(paths)
     backend = prepare(choice)
     state_dirs = plan_folders(keep_state, files, backend) if keep_state else {}
-    running = run_files(backend, choice.seed, files, workers, state_dirs, update_snapshots)
-    with closing(running):
-        results = show_results(running, backend, verbose=verbose)
-    if json_file:
-        write_text(json_file, json_report(results, backend, choice.seed))
-    if junit:
-        write_text(junit, junit_report(results, backend))
+    extras = {"updates_snapshots": update_snapshots, "records": reports.needs_recording}
+    with closing(run_files(backend, choice.seed, files, workers, state_dirs, **extras)) as running:
+        results = show_results(running, backend, verbose=verbose, paths=files)
+    write_reports(reports, results, backend, choice.seed)
     sys.exit(exit_code_of(results))
 
 
@@ -92,7 +96,7 @@ def diff(paths: tuple[Path, ...], targets: str | None, choice: Choice) -> None:
     files = find_scenarios(paths)
     left, right = (prepare(options_for(choice, name)) for name in names)
     results = show_results(
-        (diff_file(left, right, choice.seed, file) for file in files), left, right
+        (diff_file(left, right, choice.seed, file) for file in files), left, right, paths=files
     )
     sys.exit(exit_code_of(results))
 
