@@ -14,8 +14,13 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: scripts/test --junitxml=junit.xml
+      - name: Report on the shipped scenarios
+        if: ${{ !cancelled() }}
+        run: .venv/bin/nimbus-emu run --target native -n 2 --html report.html
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
-          name: junit
-          path: junit.xml
+          name: reports
+          path: |
+            junit.xml
+            report.html
