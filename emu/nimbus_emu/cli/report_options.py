@@ -32,8 +32,8 @@ class Reports:
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
-    def needs_recording(self) -> bool:
-        """What to pass as `records` to the functions that run scenarios."""
+    def needs_chronicle(self) -> bool:
+        """What to pass as `keeps_chronicle` to the functions that run scenarios."""
         return self.html is not None
 
 

@@ -71,7 +71,7 @@ def run(
     files = find_scenarios(paths)
     backend = prepare(choice)
     state_dirs = plan_folders(keep_state, files, backend) if keep_state else {}
-    extras = {"updates_snapshots": update_snapshots, "records": reports.needs_recording}
+    extras = {"updates_snapshots": update_snapshots, "keeps_chronicle": reports.needs_chronicle}
     with closing(run_files(backend, choice.seed, files, workers, state_dirs, **extras)) as running:
         results = show_results(running, backend, verbose=verbose, paths=files)
     write_reports(reports, results, backend, choice.seed)

@@ -10,9 +10,9 @@ from typing import Any, Literal
 
 from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
 from nimbus_emu.runner.bench import Bench
+from nimbus_emu.runner.chronicle import Chronicle, chronicle_of
 from nimbus_emu.runner.kept_state import clear_folder
 from nimbus_emu.runner.progress import step_counter
-from nimbus_emu.runner.recording import Recording, record
 from nimbus_emu.runner.runner import Runner
 from nimbus_emu.runner.seeding import seeded_files
 from nimbus_emu.runner.snapshots import Snapshots
@@ -45,7 +45,7 @@ class Result:
     traffic: dict[str, list[Any]] = field(default_factory=dict)
     # The request that each exchange of the scenario's recording has answered.
     played_back: dict[int, Any] = field(default_factory=dict)
-    recording: Recording | None = None
+    chronicle: Chronicle | None = None
 
     def stop(self, error: NimbusError, message: str) -> None:
         self.status = "failed" if isinstance(error, CheckFailed) else "error"
@@ -89,7 +89,7 @@ def _play(loaded: Loaded, bench: Bench, result: Result, snapshots: Snapshots) ->
         result.lowest_heap, result.warnings = bench.monitor.lowest_heap, runner.warnings
         result.log, result.traffic = bench.monitor.text_since(0), bench.services.ledger.traffic
         if bench.transcript:
-            result.recording = record(bench.transcript, loaded, bench)
+            result.chronicle = chronicle_of(bench.transcript, loaded, bench)
 
 
 def run_loaded(
@@ -99,7 +99,7 @@ def run_loaded(
     keeps_traffic: bool = False,
     state_dir: Path | None = None,
     updates_snapshots: bool = False,
-    records: bool = False,
+    keeps_chronicle: bool = False,
 ) -> Result:
     scenario, source = loaded
     path, started = Path(source.name), time.perf_counter()
@@ -113,7 +113,7 @@ def run_loaded(
             clear_folder(state_dir, hardware.start_from)
             hardware = replace(hardware, state_dir=state_dir)
         with Bench(backend, scenario.device, hardware, keeps_traffic) as bench:
-            bench.transcript = Transcript() if records else None
+            bench.transcript = Transcript() if keeps_chronicle else None
             _play(loaded, bench, result, Snapshots(path.parent, updates_snapshots))
     except BadInput as error:
         result.stop(error, f"{source.name}:{source.line_of(('device', 'state'))}: {error}")
@@ -130,7 +130,7 @@ def run_file(
     keeps_traffic: bool = False,
     state_dir: Path | None = None,
     updates_snapshots: bool = False,
-    records: bool = False,
+    keeps_chronicle: bool = False,
 ) -> Result:
     try:
         loaded = load(Source.read(path))
@@ -138,7 +138,9 @@ def run_file(
         result = Result(path.stem, str(path))
         result.stop(error, str(error))
         return result
-    return run_loaded(loaded, backend, seed, keeps_traffic, state_dir, updates_snapshots, records)
+    return run_loaded(
+        loaded, backend, seed, keeps_traffic, state_dir, updates_snapshots, keeps_chronicle
+    )
 
 
 def _run_keeping(run: Callable[..., Result], state_dirs: Mapping[Path, Path], path: Path) -> Result:

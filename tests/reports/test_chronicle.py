@@ -12,18 +12,24 @@ from nimbus_emu.scenario.discovery import SHIPPED
     "name", ["turn/three-channels", "turn/mem-query", "persistence/power-cut-mid-turn"]
 )
 def test_recording_changes_nothing_else(backend, name):
-    plain, recorded = (
-        run_file(backend, 0, SHIPPED / f"{name}.yaml", keeps_traffic=True, records=records)
-        for records in (False, True)
+    plain, kept = (
+        run_file(
+            backend,
+            0,
+            SHIPPED / f"{name}.yaml",
+            keeps_traffic=True,
+            keeps_chronicle=keeps_chronicle,
+        )
+        for keeps_chronicle in (False, True)
     )
-    assert plain.recording is None
-    assert recorded.recording.turns
-    assert replace(recorded, recording=None, seconds=0) == replace(plain, seconds=0)
+    assert plain.chronicle is None
+    assert kept.chronicle.turns
+    assert replace(kept, chronicle=None, seconds=0) == replace(plain, seconds=0)
 
 
 def test_each_tls_session_is_seen_to_open_and_close(backend, scenario):
     path = scenario("steps: [{turn: {say: Hi}}, {reboot: soft}]")
-    trace = run_file(backend, 0, path, records=True).recording.heap
+    trace = run_file(backend, 0, path, keeps_chronicle=True).chronicle.heap
     assert [sample.value for sample in trace.series["sessions"]] == [1, 2, 1, 0, 1]
     assert len(trace.series["largest"]) == len(trace.series["heap"])
     assert trace.reset_count == 1
@@ -31,7 +37,7 @@ def test_each_tls_session_is_seen_to_open_and_close(backend, scenario):
 
 def test_a_reply_that_reads_like_the_log_is_not_charted(backends):
     path = SHIPPED / "turn/text-stays-text.yaml"
-    trace = run_file(backends["model"], 0, path, records=True).recording.heap
+    trace = run_file(backends["model"], 0, path, keeps_chronicle=True).chronicle.heap
     assert trace.resets == []
     assert min(sample.value for sample in trace.series["minheap"]) > 50_000
 

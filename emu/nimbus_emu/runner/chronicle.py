@@ -55,7 +55,7 @@ class RecordedStep:
 
 
 @dataclass
-class Recording:
+class Chronicle:
     steps: Excerpt[RecordedStep]
     turns: int
     log: Excerpt[Line]
@@ -102,7 +102,7 @@ def _recorded_step(entry: Entry, source: Source) -> RecordedStep:
     return RecordedStep(entry.time_us, source.line_of(entry.at), text, turn)
 
 
-def record(transcript: Transcript, loaded: Loaded, bench: Bench) -> Recording:
+def chronicle_of(transcript: Transcript, loaded: Loaded, bench: Bench) -> Chronicle:
     (scenario, source), lines = loaded, bench.monitor.lines
     first = [_recorded_step(entry, source) for entry in transcript.first]
     last = [_recorded_step(entry, source) for entry in transcript.last]
@@ -110,7 +110,7 @@ def record(transcript: Transcript, loaded: Loaded, bench: Bench) -> Recording:
     floors = scenario.limits.model_dump(include={"heap_floor", "largest_block"}, exclude_none=True)
     if bench.may_provision:
         floors["turn_floor"] = scenario.device.options.turn_floor
-    return Recording(
+    return Chronicle(
         Excerpt(first, transcript.steps - len(first) - len(last), last),
         transcript.turns,
         Excerpt(lines[:_FIRST_LINES], tail_start - _FIRST_LINES, lines[tail_start:]),
