@@ -5,6 +5,7 @@ import errno
 import os
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from nimbus_emu.errors import BadInput
@@ -64,15 +65,24 @@ def check_writable(path: Path) -> None:
         raise BadInput(f"cannot write {path}: {error.strerror}") from error
 
 
+def _write_in_place(path: Path, pieces: Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(pieces)
+
+
 def write_text(path: Path, text: str) -> None:
+    write_pieces(path, [text])
+
+
+def write_pieces(path: Path, pieces: Iterable[str]) -> None:
     try:
         if path.exists() and not path.is_file():
-            path.write_text(text, encoding="utf-8")
+            _write_in_place(path, pieces)
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.{os.getpid()}")
         try:
-            draft.write_text(text, encoding="utf-8")
+            _write_in_place(draft, pieces)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

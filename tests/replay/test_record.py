@@ -11,6 +11,7 @@ import requests
 
 from nimbus_emu.standins import services as stand_ins
 from nimbus_emu.standins.script import Script
+from nimbus_emu.standins.telegram_messages import Party, Post
 from nimbus_emu.wire.sockets import Reactor
 from nimbus_emu.wire.timers import Timers
 from tests.support import COMMAND
@@ -32,7 +33,7 @@ def upstream():
         services = stand_ins.Services(timers, lambda: 1_800_000_000)
     services.scripts.open.append(Script(FIRST, [ANSWER], 300_000))
     for text in (FIRST, "What colour is the kettle?"):
-        services.telegram.say(OWNER, "Marlowe", text)
+        services.telegram.post(Post(Party(OWNER, "Marlowe"), text))
 
     def serve():
         while not stop.is_set():

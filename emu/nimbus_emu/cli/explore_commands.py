@@ -33,7 +33,7 @@ def _show_progress(done: int, count: int, failed: int) -> None:
 def _report(
     explorer: "Explorer", number: int, finding: "Finding", folder: Path, firmware: Path | None
 ) -> None:
-    from nimbus_emu.faults.explore import as_yaml
+    from nimbus_emu.replay.scenario_yaml import as_yaml
 
     click.echo(
         f"{click.style('FOUND', fg='red')} {finding.kind} in conversation {number}; shrinking"

@@ -116,7 +116,7 @@ def _with_requests(scenario: dict[str, Any], backend: "Backend", seed: int) -> d
 @click.option("--allow", type=int, metavar="ID", multiple=True, help="Another chat to answer.")
 @click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, help="A device setting.")
 @click.option("--turns", type=click.IntRange(1), metavar="N", help="End after N messages.")
-@click.option("--keep-names", is_flag=True, help="Remove only the secrets from the texts.")
+@click.option("--keep-names", is_flag=True, help="Keep real names, usernames and ids.")
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON once it listens.")
 @device_options
 def record(

@@ -1,83 +1,180 @@
 """`import` and `replay`."""
 
-import json
+import os
 import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import chain, count
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from nimbus_emu.cli.options import PATH, device_options
+from nimbus_emu.cli.options import PATH, Command, device_options
+from nimbus_emu.cli.report_options import Reports, report_options, write_reports
 from nimbus_emu.cli.scenario_commands import show_results, verbose_option
 from nimbus_emu.errors import BadInput
-from nimbus_emu.files import write_text
-from nimbus_emu.reports.plain_text import printable
+from nimbus_emu.files import write_pieces
 from nimbus_emu.targets.choice import Choice, prepare
 
-chat_option = click.option("--chat", metavar="ID", help="Which chat of an account export to take.")
-bot_option = click.option("--bot", metavar="ID", help="Which sender is the bot, by id or name.")
+if TYPE_CHECKING:
+    from nimbus_emu.replay.recording import Recording
+
+Item = TypeVar("Item")
+
+_PROGRESS_EVERY = 10_000
+_IMPORT_OPTIONS = (
+    click.option("--chat", metavar="ID", help="Which chat to take, by id or name."),
+    click.option("--bot", metavar="ID", help="Which sender is the bot, by id or name, or `none`."),
+    click.option("--since", metavar="DATE", help="The first day or moment, such as 2026-03-02."),
+    click.option("--until", metavar="DATE", help="The last day or moment."),
+    click.option("--state", type=PATH, help="A flash dump or state folder to start from."),
+    click.option("--keep-names", is_flag=True, help="Keep real names, usernames and ids."),
+    click.option("--verbatim", is_flag=True, help="Replace nothing, not even keys."),
+)
 
 
-def _convert(file: Path, chat: str | None, bot: str | None) -> str:
-    from nimbus_emu.replay.conversion import choose_chat, to_scenario
-    from nimbus_emu.replay.desktop_json import read_export
+def import_options(command: Command) -> Command:
+    for option in reversed(_IMPORT_OPTIONS):
+        command = option(command)
+    return command
 
-    return to_scenario(choose_chat(read_export(file), chat), bot)
+
+def _show_progress(verb: str, done: int, total: str = "") -> None:
+    if done % _PROGRESS_EVERY == 0:
+        click.echo(f"{verb} {done:,}{total} messages", err=True)
 
 
-def _list_chats(file: Path, as_json: bool) -> str:
-    from dataclasses import asdict
+def _counted(messages: Iterable[Item], total: int) -> Iterator[Item]:
+    for done, message in enumerate(messages, 1):
+        yield message
+        _show_progress("Converted", done, f" of {total:,}")
 
-    from nimbus_emu.replay.desktop_json import read_export
 
-    chats = read_export(file)
-    if not as_json:
-        return printable("\n".join(map(str, chats)))
-    listed = [
-        {"id": chat.id, "name": chat.name, "messages": [asdict(each) for each in chat.messages]}
-        for chat in chats
-    ]
-    return json.dumps({"chats": listed})
+@contextmanager
+def _read(file: Path) -> Iterator["Recording"]:
+    from nimbus_emu.replay.export_files import read_export
+    from nimbus_emu.replay.recording import Recording
+
+    numbers = count(1)
+    with closing(Recording(lambda: _show_progress("Read", next(numbers)))) as recording:
+        read_export(file, recording)
+        yield recording
+
+
+def _list_chats(file: Path, as_json: bool) -> Iterator[str]:
+    from nimbus_emu.replay.listing import list_as_json, list_as_text
+
+    with _read(file) as recording:
+        yield from (list_as_json if as_json else list_as_text)(recording)
+
+
+def _convert(
+    file: Path,
+    folder: Path | None,
+    *,
+    chat: str | None,
+    bot: str | None,
+    since: str | None,
+    until: str | None,
+    state: Path | None,
+    keep_names: bool,
+    verbatim: bool,
+) -> Iterator[str]:
+    """`folder` is where the scenario will lie, which its `state` is relative to."""
+    from nimbus_emu.replay.conversion import Plan, scenario_pieces
+    from nimbus_emu.replay.selection import Period, ask_for_bot, choose_bot, choose_chat
+
+    period, start = Period.parse(since, until), None
+    if state:
+        if not state.exists():
+            raise BadInput(f"--state {state}: no such file or folder")
+        start = (
+            os.path.relpath(state.resolve(), folder.resolve()) if folder else str(state.resolve())
+        )
+    with _read(file) as recording:
+        chosen = choose_chat(recording.chats, chat)
+        bot_id = choose_bot(chosen, bot)
+        if not bot and not bot_id and chosen.has_both_sides and len(chosen.senders) > 1:
+            doubt = "No sender is known to be a bot, so the provider echoes. If one is"
+            click.echo(ask_for_bot(doubt, chosen), err=True)
+        plan = Plan(
+            chosen,
+            bot_id,
+            period,
+            "verbatim" if verbatim else "keep_names" if keep_names else "full",
+            start,
+        )
+        yield from scenario_pieces(
+            recording, plan, lambda messages: _counted(messages, chosen.message_count)
+        )
+
+
+def _watch_size(pieces: Iterable[str], refuses: bool) -> Iterator[str]:
+    from nimbus_emu.scenario.yaml_source import FILE_BYTES_MAX
+
+    problem = (
+        f"the scenario is larger than the {FILE_BYTES_MAX:,} bytes that can be run; "
+        "take a part of the chat with --since and --until"
+    )
+    size = 0
+    for piece in pieces:
+        size += len(piece.encode())
+        if size > FILE_BYTES_MAX and refuses:
+            raise BadInput(problem)
+        yield piece
+    if size > FILE_BYTES_MAX:
+        click.echo(f"warning: {problem}", err=True)
 
 
 @click.command("import")
 @click.argument("file", type=PATH)
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="[default: standard output]")
-@chat_option
-@bot_option
+@import_options
 @click.option("--list", "lists", is_flag=True, help="List the chats instead.")
 @click.option("--json", "as_json", is_flag=True, help="With --list: the messages too, as JSON.")
-def import_(
-    file: Path, output: Path | None, chat: str | None, bot: str | None, lists: bool, as_json: bool
-) -> None:
-    """Turn a Telegram Desktop JSON export into a scenario."""
+def import_(file: Path, output: Path | None, lists: bool, as_json: bool, **wishes: Any) -> None:
+    """Turn a Telegram export, its folder or zip, or saved updates into a scenario."""
     if as_json and not lists:
         raise BadInput("--json goes with --list")
     if output and output.exists() and file.exists() and output.samefile(file):
         raise BadInput(f"{output} is the export itself; choose another output")
-    text = _list_chats(file, as_json) + "\n" if lists else _convert(file, chat, bot)
-    if output:
-        write_text(output, text)
+    if lists:
+        pieces = _list_chats(file, as_json)
     else:
-        click.echo(text.encode(), nl=False)
+        pieces = _watch_size(_convert(file, output and output.parent, **wishes), refuses=False)
+    # Nothing is created for an export that cannot be read.
+    pieces = chain([next(pieces)], pieces)
+    if output:
+        write_pieces(output, pieces)
+    else:
+        for piece in pieces:
+            click.echo(piece.encode(), nl=False)
 
 
 @click.command()
 @click.argument("file", type=PATH)
 @device_options
-@chat_option
-@bot_option
+@import_options
+@report_options
 @verbose_option
-def replay(file: Path, choice: Choice, chat: str | None, bot: str | None, verbose: bool) -> None:
+def replay(file: Path, choice: Choice, reports: Reports, verbose: bool, **wishes: Any) -> None:
     """Import a Telegram export and run it."""
     from nimbus_emu.runner.suite import exit_code_of, run_loaded
     from nimbus_emu.scenario.document import load
     from nimbus_emu.scenario.yaml_source import Source
 
-    loaded = load(Source(f"{file} (as imported)", _convert(file, chat, bot)))
+    text = "".join(_watch_size(_convert(file, None, **wishes), refuses=True))
+    loaded = load(Source(f"{file} (as imported)", text))
     backend = prepare(choice)
     click.echo(f"Replaying {sum(bool(step.turn) for step in loaded.scenario.steps)} message(s)")
-    running = (run_loaded(each, backend, choice.seed) for each in [loaded])
-    sys.exit(exit_code_of(show_results(running, backend, verbose=verbose)))
+    play = partial(
+        run_loaded, backend=backend, seed=choice.seed, keeps_chronicle=reports.needs_chronicle
+    )
+    results = show_results(map(play, [loaded]), backend, verbose=verbose)
+    write_reports(reports, results, backend, choice.seed)
+    sys.exit(exit_code_of(results))
 
 
 COMMANDS = (import_, replay)

@@ -5,12 +5,11 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-import yaml
-
 from nimbus_emu.errors import BadInput, NimbusError, TargetUnavailable
 from nimbus_emu.faults.explore_conversation import conversation
 from nimbus_emu.faults.explore_invariants import DEVICE_SEED, Data, with_invariants
 from nimbus_emu.faults.explore_shrink import shrink
+from nimbus_emu.replay.scenario_yaml import as_yaml
 from nimbus_emu.runner.diff import compare_traffic
 from nimbus_emu.runner.suite import Result, run_loaded
 from nimbus_emu.runner.workers import in_parallel
@@ -29,27 +28,6 @@ class Finding(NamedTuple):
 
     def is_like(self, other: "Finding | None") -> bool:
         return other is not None and (self.kind, self.symptom) == (other.kind, other.symptom)
-
-
-class _Dumper(yaml.SafeDumper):
-    def represent_text(self, text: str) -> yaml.Node:
-        # Only double quotes keep every line end and control character.
-        style = None if text.isprintable() else '"'
-        return self.represent_scalar("tag:yaml.org,2002:str", text, style)
-
-
-_Dumper.add_representer(str, _Dumper.represent_text)
-
-
-def as_yaml(scenario: Data) -> str:
-    return yaml.dump(
-        scenario,
-        Dumper=_Dumper,
-        sort_keys=False,
-        allow_unicode=True,
-        default_flow_style=None,
-        width=2**30,
-    )
 
 
 def _failure(backend: Backend, result: Result) -> Finding:

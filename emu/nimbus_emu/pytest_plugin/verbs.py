@@ -32,7 +32,7 @@ class Nimbus:
         self._runner, self._backend = runner, backend
         self.dut = Dut(runner.bench)
 
-    def turn(self, say: str, **keys: Any) -> TurnResult:
+    def turn(self, say: str = "", **keys: Any) -> TurnResult:
         """Write `from` as `from_`."""
         named = {name.removesuffix("_"): value for name, value in keys.items()}
         return cast("TurnResult", self.step(turn={"say": say, **named}))

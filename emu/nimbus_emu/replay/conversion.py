@@ -1,140 +1,124 @@
-"""Writes a chat as a scenario: the humans speak, and the provider answers as the bot once did."""
+"""Writes a chat as a scenario file, piece by piece."""
 
-from dataclasses import dataclass, field
+import math
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
-
-import yaml
+from itertools import islice
 
 from nimbus_emu.errors import BadInput
+from nimbus_emu.replay.cast import Cast, Privacy
 from nimbus_emu.replay.chat import Chat, Message
+from nimbus_emu.replay.exchanges import exchanges_of
+from nimbus_emu.replay.imported_steps import Data, StepWriter
+from nimbus_emu.replay.recording import Recording
+from nimbus_emu.replay.scenario_yaml import as_further_steps, as_yaml
+from nimbus_emu.replay.selection import Period
 
-_TELEGRAM_TEXT_MAX = 4096
-# A longer silence jumps the calendar, which costs no time on any target.
-_LONGEST_WAIT_S = 120
-_DATES = range(365 * 86_400, 1000 * 365 * 86_400)
-_HEADER = """\
-# Imported from a Telegram export. The texts are as they were sent: read them before sharing this.
-# An export holds only what was visible, so this checks delivery, order, heap and that nothing
-# crashes. To check more, add to a turn's `llm` (such as mem_write) and to its `expect`.
-"""
-
-
-class _Flow(dict[str, Any]):
-    """A mapping that is written on one line."""
-
-
-class _Dumper(yaml.SafeDumper):
-    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, indentless=False)
-
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-
-def _represent_text(dumper: _Dumper, text: str) -> yaml.Node:
-    return dumper.represent_scalar(
-        "tag:yaml.org,2002:str", text, None if text.isprintable() else '"'
-    )
-
-
-_Dumper.add_representer(str, _represent_text)
-_Dumper.add_representer(
-    _Flow, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data, True)
+_STEPS_AT_ONCE = 100
+_HEAP_FLOOR = 52_000
+# Sound firmware keeps in PSRAM an index of the history, and its last prompt, input and answer.
+# The prompt grows by the conversation, and with stored memories up to its budget.
+_INDEX_BYTES_PER_TURN = 64
+_CONVERSATION_BYTES = 12_000
+_PROMPT_BUDGET = 32_768
+# The first answered turn keeps a little internal heap, and it need not be the first turn.
+_FIRST_ANSWER_BYTES = 128
+_PRIVACY_NOTES: dict[Privacy, str] = {
+    "full": "Known names, ids, phone numbers, e-mail addresses and keys are replaced.",
+    "keep_names": "Names and ids are real. Phone numbers, e-mail addresses and keys are replaced.",
+    "verbatim": "The names and texts are as they were sent.",
+}
+_WHAT_IT_CHECKS = (
+    "An export holds only what was visible, so this checks delivery, order, heap and that nothing",
+    "crashes. To check what the bot should have done, add to a turn's `llm` (such as mem_write)",
+    "and to a later `expect` (such as prompt: {contains: …}). `device.state` gives it its memory.",
 )
 
 
-@dataclass
-class _Exchange:
-    message: Message
-    answers: list[str] = field(default_factory=list)
+@dataclass(frozen=True)
+class Plan:
+    """What the user chose."""
+
+    chat: Chat
+    bot_id: str | None
+    period: Period
+    privacy: Privacy
+    state: str | None
 
 
-def choose_chat(chats: list[Chat], wanted: str | None) -> Chat:
-    matching = [chat for chat in chats if wanted in (None, str(chat.id), chat.name)]
-    if len(matching) == 1:
-        return matching[0]
-    problem = "several chats match" if matching else f"there is no chat {wanted}"
-    raise BadInput("\n  ".join([f"{problem}; choose one with --chat ID:", *map(str, chats)]))
-
-
-def _bot_of(chat: Chat, named: str | None) -> str | None:
-    senders = {message.sender_id: message.sender for message in chat.messages}
-    if named is None and (chat.bot_id or not chat.is_with_bot or len(senders) < 2):
-        return chat.bot_id
-    for sender_id, name in senders.items():
-        if named and named in (name, sender_id, sender_id.removeprefix("user")):
-            return sender_id
-    problem = f"no sender is {named}" if named else "cannot tell which sender is the bot"
-    listed = (f"{sender_id}  {name}" for sender_id, name in senders.items())
-    raise BadInput("\n  ".join([f"{problem}; choose one with --bot ID:", *listed]))
-
-
-def _exchanges(chat: Chat, bot_id: str | None) -> list[_Exchange]:
-    exchanges: list[_Exchange] = []
-    for message in chat.messages:
-        if message.sender_id != bot_id:
-            exchanges.append(_Exchange(message))
-        elif exchanges and message.text.strip():
-            exchanges[-1].answers.append(message.text)
-    return [exchange for exchange in exchanges if exchange.message.text.strip()]
-
-
-def _turn(exchange: _Exchange, sender: str, has_bot: bool) -> dict[str, Any]:
-    # The firmware's strings end at a NUL.
-    say = exchange.message.text.replace("\0", " ")[:_TELEGRAM_TEXT_MAX]
-    turn: dict[str, Any] = {"say": say, **({} if sender == "owner" else {"from": sender})}
-    if not has_bot:
-        return {**turn, "expect": _Flow(reply=say)}
-    reply = "\n\n".join(exchange.answers).replace("\0", " ")
-    return {**turn, "llm": _Flow(reply=reply), "expect": _Flow(reply=reply or None)}
-
-
-def _pause(seconds: int) -> dict[str, str]:
-    minutes, rest = divmod(seconds, 60)
-    amounts = (minutes // 1440, "d"), (minutes // 60 % 24, "h"), (minutes % 60, "m"), (rest, "s")
-    duration = " ".join(f"{amount}{unit}" for amount, unit in amounts if amount)
-    return {"wait": duration} if seconds <= _LONGEST_WAIT_S else {"clock": f"+{duration}"}
-
-
-def to_scenario(chat: Chat, bot: str | None) -> str:
-    bot_id = _bot_of(chat, bot)
-    exchanges = _exchanges(chat, bot_id)
-    if not exchanges:
-        raise BadInput(f"chat {chat.id} has no text message from a person to replay")
-    ids = dict.fromkeys(exchange.message.sender_id for exchange in exchanges)
-    names = {
-        sender: f"person-{index + 1}" if index else "owner" for index, sender in enumerate(ids)
+def _header(plan: Plan, writer: StepWriter) -> str:
+    lines = [
+        "Imported from a Telegram export. Read the texts before sharing this.",
+        _PRIVACY_NOTES[plan.privacy],
+        *_WHAT_IT_CHECKS,
+    ]
+    if not plan.chat.has_both_sides and not plan.bot_id:
+        lines.append("Updates lack the bot's answers, so the provider echoes.")
+    elif not plan.bot_id:
+        lines.append("The chat has no bot side (name one with --bot), so the provider echoes.")
+    counts = {
+        "Left out: {} message(s) without text, such as polls.": writer.left_out,
+        "Not checked: {} answer(s) of the bot, kept in a step's `name`.": writer.unchecked_answers,
+        "Cut to Telegram's length: {} message(s).": writer.shortened,
+        "Sent without their pause: {} message(s) with no date from 1971 to 2070.": writer.undated,
     }
-    device: dict[str, Any] = {"allow": list(names.values())[1:]} if len(names) > 1 else {}
-    steps: list[dict[str, Any]] = []
-    latest = None
-    for exchange in exchanges:
-        date = exchange.message.date
-        if date is not None and date in _DATES:
-            if latest is None:
-                device["clock"] = f"{datetime.fromtimestamp(date, UTC):%Y-%m-%dT%H:%M:%SZ}"
-            elif date > latest:
-                steps.append(_pause(date - latest))
-            latest = max(date, latest or 0)
-        steps.append(
-            {"turn": _turn(exchange, names[exchange.message.sender_id], bot_id is not None)}
-        )
-    left_out = len(chat.messages) - sum(1 + len(exchange.answers) for exchange in exchanges)
-    header = _HEADER
-    if not bot_id:
-        header += "# The chat has no bot side (name one with --bot), so the provider echoes.\n"
-    if left_out:
-        header += f"# Left out: {left_out} message(s) without text, or answering none with text.\n"
-    scenario = {
-        "name": "Replay of a Telegram chat",
-        "device": device,
-        "limits": {"heap_floor": 52_000},
-    }
-    return header + yaml.dump(
-        {**scenario, "steps": steps},
-        Dumper=_Dumper,
-        sort_keys=False,
-        allow_unicode=True,
-        width=2**30,
+    lines += [form.format(count) for form, count in counts.items() if count]
+    if not writer.turns:
+        lines.append("No message of a person can be replayed, so this only starts the device.")
+    return "".join(f"# {line}\n" for line in lines)
+
+
+def _limits(plan: Plan, writer: StepWriter) -> Data:
+    if writer.turns < 2:
+        return {"heap_floor": _HEAP_FLOOR}
+    kept = (
+        (_PROMPT_BUDGET if plan.state else _CONVERSATION_BYTES)
+        + _INDEX_BYTES_PER_TURN * writer.turns
+        + 2 * writer.longest_exchange_bytes
     )
+    growth = {"internal": _FIRST_ANSWER_BYTES, "psram": f"{math.ceil(kept / 1000)} KB"}
+    return {"heap_floor": _HEAP_FLOOR, "heap_growth": growth}
+
+
+def _head(plan: Plan, cast: Cast, writer: StepWriter) -> str:
+    device = {"clock": writer.start, "allow": cast.allowed, "state": plan.state}
+    return _header(plan, writer) + as_yaml(
+        {
+            "name": "Replay of a Telegram chat",
+            "device": {key: value for key, value in device.items() if value},
+            "limits": _limits(plan, writer),
+        }
+    )
+
+
+def _empty_period(messages: Iterable[Message]) -> BadInput:
+    days = {date // 86_400 for each in messages if 0 < (date := each.local_date or 0) < 2**35}
+    problem = "no message lies between --since and --until"
+    if not days:
+        return BadInput(f"{problem}; the chat has none with a date")
+    first, last = (
+        datetime.fromtimestamp(day * 86_400, UTC).date() for day in (min(days), max(days))
+    )
+    return BadInput(f"{problem}; the chat runs from {first} to {last}")
+
+
+def scenario_pieces(
+    recording: Recording, plan: Plan, counted: Callable[[Iterable[Message]], Iterable[Message]]
+) -> Iterator[str]:
+    """The head depends on all the steps, so they wait in a temporary file."""
+    cast = Cast(recording, plan.chat, plan.bot_id, plan.privacy)
+    writer = StepWriter(cast, has_bot=plan.bot_id is not None)
+    exchanges = exchanges_of(counted(recording.messages(plan.chat)), plan.bot_id)
+    chosen = (exchange for exchange in exchanges if plan.period.holds(exchange.opening))
+    steps = (step for exchange in chosen for step in writer.steps_of(exchange))
+    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as body:
+        while batch := list(islice(steps, _STEPS_AT_ONCE)):
+            body.write(as_further_steps(batch))
+        has_steps = body.tell() > 0
+        if plan.period.is_limited and not has_steps and not writer.left_out:
+            raise _empty_period(recording.messages(plan.chat))
+        yield _head(plan, cast, writer) + ("steps:\n" if has_steps else "steps: []\n")
+        body.seek(0)
+        yield from iter(lambda: body.read(65_536), "")

@@ -1,96 +1,111 @@
-"""Reads Telegram Desktop's JSON export, of one chat or of a whole account."""
+"""Reads the parts of Telegram Desktop's JSON export, of one chat or of a whole account."""
 
-import json
-import re
 from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
-from nimbus_emu.errors import BadInput
-from nimbus_emu.files import read_text
 from nimbus_emu.replay.chat import Chat, Message
-
-EXPORT_BYTES_MAX = 256_000_000
-_HOW = "In Telegram Desktop choose Export chat history, with the format JSON."
-# Desktop has written control characters as \x01, and custom emoji files without quotes.
-_HEX_ESCAPE = re.compile(r"\\\\|\\x([0-9a-fA-F]{2})")
-_BARE_DOCUMENT = re.compile(
-    r'(?m)^(\s*"document_id": )([^"\s0-9][^\n]*?|[0-9]+[^0-9,\s][^\n]*?)?(,?)$'
+from nimbus_emu.replay.json_fields import (
+    Fields,
+    as_fields,
+    as_integer,
+    as_list,
+    as_string,
+    full_name,
+    handle_of,
 )
+from nimbus_emu.replay.json_stream import JsonStream
+from nimbus_emu.replay.recording import Recording
+from nimbus_emu.scenario.steps import Media
 
-
-def _repair(text: str) -> str:
-    text = _HEX_ESCAPE.sub(lambda match: f"\\u00{match[1]}" if match[1] else match[0], text)
-    return _BARE_DOCUMENT.sub(lambda match: match[1] + json.dumps(match[2] or "") + match[3], text)
-
-
-def _parse(path: Path) -> Any:
-    text = read_text(path, EXPORT_BYTES_MAX)
-    if not text.lstrip().startswith("{"):
-        raise BadInput(f"{path}: not a Telegram Desktop JSON export. {_HOW}")
-    try:
-        return json.loads(_repair(text), strict=False)
-    except json.JSONDecodeError as error:
-        is_cut = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
-        problem = "the file is cut off" if is_cut else f"not valid JSON: {error.msg}"
-        raise BadInput(f"{path}:{error.lineno}: {problem}") from None
-    except (RecursionError, ValueError):
-        raise BadInput(f"{path}: nested too deeply, or holds an absurd number") from None
+_MEDIA: dict[str, Media] = {
+    "voice_message": "voice",
+    "sticker": "sticker",
+    "audio_file": "audio",
+    "video_file": "video",
+    "video_message": "video",
+    "animation": "video",
+}
+_NAME_KEYS = ("forwarded_from", "saved_from", "author", "actor", "inviter")
 
 
 def _text_of(text: Any) -> str:
-    if isinstance(text, list):
-        return "".join(map(_text_of, text))
-    if isinstance(text, dict):
-        return _text_of(text.get("text"))
-    # Unpaired surrogates cannot be written to a file.
-    return re.sub("[\ud800-\udfff]", "\ufffd", text) if isinstance(text, str) else ""
-
-
-def _date_of(message: dict[str, Any]) -> int | None:
-    with suppress(KeyError, ValueError, TypeError, OverflowError):
-        return int(message["date_unixtime"])
-    with suppress(KeyError, ValueError, TypeError):
-        return int(datetime.fromisoformat(message["date"]).replace(tzinfo=UTC).timestamp())
-    return None
-
-
-def _is_same_user(sender_id: str, chat_id: Any) -> bool:
-    """Old exports add 2**32 to some ids and not to others."""
-    digits = sender_id.removeprefix("user")
-    return (
-        digits.isdecimal() and isinstance(chat_id, int) and abs(int(digits) - chat_id) in (0, 2**32)
+    parts = text if isinstance(text, list) else [text]
+    return "".join(
+        as_string(part.get("text") if isinstance(part, dict) else part) for part in parts
     )
 
 
-def _chat_of(chat: dict[str, Any]) -> Chat:
-    messages = [
-        Message(
-            str(row.get("from_id", row.get("from"))),
-            row.get("from"),
-            _date_of(row),
-            _text_of(row.get("text")),
-        )
-        for row in chat["messages"]
-        if isinstance(row, dict) and row.get("type") != "service"
-    ]
-    is_with_bot = chat.get("type") == "bot_chat"
-    senders = {message.sender_id for message in messages} if is_with_bot else ()
-    bot_id = next((sender for sender in senders if _is_same_user(sender, chat.get("id"))), None)
-    return Chat(chat.get("id"), chat.get("name"), messages, is_with_bot, bot_id)
+def _local_date_of(row: Fields) -> int | None:
+    with suppress(ValueError):
+        date = datetime.fromisoformat(as_string(row.get("date")))
+        return int(date.replace(tzinfo=UTC).timestamp())
+    return None
 
 
-def read_export(path: Path) -> list[Chat]:
-    if path.is_dir():
-        path /= "result.json"
-    export = _parse(path)
-    sections = [export.get(name) for name in ("chats", "left_chats")]
-    lists = [section.get("list") for section in sections if isinstance(section, dict)]
-    chats = [chat for listed in lists if isinstance(listed, list) for chat in listed] or [export]
-    found = [
-        chat for chat in chats if isinstance(chat, dict) and isinstance(chat.get("messages"), list)
-    ]
-    if not found:
-        raise BadInput(f"{path}: holds no chat, so it is no Telegram Desktop JSON export. {_HOW}")
-    return [_chat_of(chat) for chat in found]
+def _media_of(row: Fields) -> Media | None:
+    if row.get("photo"):
+        return "photo"
+    return _MEDIA.get(as_string(row.get("media_type")), "document" if row.get("file") else None)
+
+
+def _message_of(row: Fields) -> Message:
+    local_date = _local_date_of(row)
+    edited = as_string(row.get("edited"))
+    return Message(
+        as_string(str(row.get("from_id") or row.get("from"))),
+        as_string(row.get("from")) or None,
+        as_integer(row.get("date_unixtime")) or local_date,
+        _text_of(row.get("text")),
+        local_date,
+        _media_of(row),
+        # Old exports date the edit of an unedited message to the epoch, in local time.
+        was_edited=bool(edited) and not edited.startswith(("1970", "1969")),
+    )
+
+
+def _is_same_user(sender_id: str, chat_id: int | None) -> bool:
+    """Old exports add 2**32 to some ids and not to others."""
+    number = as_integer(sender_id.removeprefix("user"))
+    return number is not None and chat_id is not None and abs(number - chat_id) in (0, 2**32)
+
+
+def _note_contact(contact: Fields, recording: Recording) -> None:
+    recording.note_names(full_name(contact))
+    recording.phones.add(as_string(contact.get("phone_number")))
+
+
+def _note_people(row: Fields, recording: Recording) -> None:
+    names = [*map(row.get, _NAME_KEYS), *as_list(row.get("members"))]
+    recording.note_names(*map(as_string, filter(None, names)))
+    if "contact_information" in row:
+        _note_contact(as_fields(row["contact_information"]), recording)
+    for part in map(as_fields, as_list(row.get("text"))):
+        if part.get("type") == "mention_name":
+            recording.note_person(str(part.get("user_id")), as_string(part.get("text")))
+
+
+def read_messages(stream: JsonStream, recording: Recording) -> Chat:
+    chat = recording.new_chat()
+    for row in filter(None, map(as_fields, stream.values())):
+        _note_people(row, recording)
+        if row.get("type") != "service":
+            recording.add(chat, _message_of(row))
+    return chat
+
+
+def describe_chat(chat: Chat, fields: Fields) -> None:
+    kind = as_string(fields.get("type"))
+    chat.id, chat.name = as_integer(fields.get("id")), as_string(fields.get("name")) or None
+    chat.is_group, chat.is_with_bot = kind.endswith(("group", "channel")), kind == "bot_chat"
+    if chat.is_with_bot:
+        chat.bot_id = next((each for each in chat.senders if _is_same_user(each, chat.id)), None)
+
+
+def note_account(fields: Fields, recording: Recording) -> None:
+    """The owner and the contacts are read only so that texts which mention them are scrubbed."""
+    if owner := as_fields(fields.get("personal_information")):
+        recording.note_person(str(owner.get("user_id")), full_name(owner), handle_of(owner))
+        _note_contact(owner, recording)
+    for contact in as_list(as_fields(fields.get("contacts")).get("list")):
+        _note_contact(as_fields(contact), recording)

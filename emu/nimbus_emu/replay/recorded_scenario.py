@@ -3,11 +3,12 @@
 import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, get_args
 
 from nimbus_emu.replay.privacy import Pseudonyms
 from nimbus_emu.replay.recorder import HeardExchange, HeardTurn
 from nimbus_emu.replay.scenario_yaml import as_yaml
+from nimbus_emu.scenario.steps import TELEGRAM_TEXT_MAX, Media
 from nimbus_emu.scenario.values import SECOND
 
 Data = dict[str, Any]
@@ -17,7 +18,6 @@ _HEADER = """\
 # then answers it. A turn with `llm` is answered from that instead.
 """
 _PROTOCOL_KEYS = ("type", "role", "status", "object", "model", "name")
-_MEDIA = ("voice", "photo", "sticker", "document", "video", "audio")
 
 
 def compact(value: Any) -> str:
@@ -31,8 +31,8 @@ def as_text(scenario: Data) -> str:
 class Transcriber:
     def __init__(self, secrets: Sequence[str], allowed: Sequence[int], keeps_names: bool) -> None:
         """The first of `allowed` is the owner."""
-        self._secrets = sorted(filter(None, secrets), key=len, reverse=True)
-        self._pseudonyms = None if keeps_names else Pseudonyms()
+        self._secrets = sorted(secrets, key=len, reverse=True)
+        self._pseudonyms = Pseudonyms(keeps_names)
         self._allowed = allowed
         self._names = {allowed[0]: "owner"}
 
@@ -40,8 +40,7 @@ class Transcriber:
         """Its exchanges have no `request` yet: the scrubbed conversation must make its own."""
         for sender in (turn.message.get("from", {}) for turn in turns):
             names = (sender.get(key) for key in ("first_name", "last_name", "username"))
-            if self._pseudonyms and sender:
-                self._pseudonyms.learn_person(str(sender.get("id")), *filter(None, names))
+            self._pseudonyms.learn_person(str(sender.get("id")), *names)
         steps: list[Data] = []
         free_since = turns[0].began_us
         for turn in turns:
@@ -62,20 +61,28 @@ class Transcriber:
         }
 
     def _name(self, chat: int) -> str:
-        return self._names.setdefault(chat, f"person-{len(self._names) + 1}")
+        return self._names.setdefault(
+            chat, f"{'group' if chat < 0 else 'person'}-{len(self._names) + 1}"
+        )
 
     def _turn(self, turn: HeardTurn) -> Data | None:
         message = turn.message
         step: Data = {
-            "say": self._scrub(message.get("text") or message.get("caption") or "")[:4096]
+            "say": self._scrub(message.get("text") or message.get("caption") or "")[
+                :TELEGRAM_TEXT_MAX
+            ]
         }
         if not step["say"].strip():
             step = {}
-        if media := next((kind for kind in _MEDIA if kind in message), None):
+        if media := next((kind for kind in get_args(Media) if kind in message), None):
             step["media"] = media
         if not step:
             return None
-        if (sender := self._name(message["chat"]["id"])) != "owner":
+        chat = message["chat"]["id"]
+        if chat < 0 and chat != self._allowed[0]:
+            step["group"] = self._name(chat)
+            chat = message.get("from", {}).get("id", 0)
+        if (sender := self._name(chat)) != "owner":
             step["from"] = sender
         if turn.is_edit:
             step["edited"] = True
@@ -110,8 +117,7 @@ class Transcriber:
         # Inside JSON, escapes would hide a name and a replacement could break the syntax.
         if (inner := _json_object(value)) is not None:
             return compact(self._scrub(inner))
-        value = value.encode(errors="replace").decode()
-        return self._pseudonyms.scrub(value) if self._pseudonyms else value
+        return self._pseudonyms.scrub(value.encode(errors="replace").decode())
 
 
 def _json_object(text: str) -> Data | None:

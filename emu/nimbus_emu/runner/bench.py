@@ -9,7 +9,6 @@ from nimbus_emu.runner.monitor import Monitor
 from nimbus_emu.runner.timeline import Timeline
 from nimbus_emu.runner.transcript import Transcript
 from nimbus_emu.scenario.document import Device
-from nimbus_emu.scenario.steps import OWNER
 from nimbus_emu.scenario.values import SECOND, ClockChange
 from nimbus_emu.standins import services
 from nimbus_emu.standins.services import Services
@@ -201,7 +200,7 @@ class Bench:
         return settings
 
     def _owner_settings(self) -> dict[str, str]:
-        chats = (services.chat_id_of(sender) for sender in (OWNER, *self.device.allow))
+        chats = services.allowed_chats(self.device.allow, self.device.groups)
         return {
             "oaiKey": services.OPENAI_KEY,
             "tgToken": services.BOT_TOKEN,

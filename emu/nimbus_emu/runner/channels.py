@@ -7,7 +7,8 @@ from nimbus_emu.errors import CheckFailed
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.monitor import Boot, EndedTurn
 from nimbus_emu.scenario.steps import Turn
-from nimbus_emu.standins.services import chat_id_of
+from nimbus_emu.standins.services import chat_id_of, group_id_of
+from nimbus_emu.standins.telegram_messages import Party, Post
 from nimbus_emu.wire.http import Request
 
 
@@ -24,13 +25,18 @@ class _OverTelegram(Sent):
 
     def __init__(self, bench: Bench, turn: Turn) -> None:
         self._monitor, self._first_line = bench.monitor, len(bench.monitor.lines)
-        self._update = bench.services.telegram.say(chat_id_of(turn.sender), turn.sender, turn.say)
+        sender = Party(chat_id_of(turn.sender), turn.sender)
+        group = Party(group_id_of(turn.group), turn.group) if turn.group else None
+        post = Post(sender, turn.say, turn.media, turn.edited, group)
+        self._update = bench.services.telegram.post(post)
 
     def is_over(self) -> bool:
-        return self._update.is_confirmed
+        return self._update.is_confirmed or self._update.is_dropped
 
     def result(self) -> EndedTurn:
         update = self._update
+        if update.is_dropped:
+            return EndedTurn("ignored", [])
         outcome = self._monitor.outcome_of_update.pop(str(update.id), "ignored")
         if not update.is_confirmed:
             outcome = "unanswered"

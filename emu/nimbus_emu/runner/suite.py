@@ -164,7 +164,7 @@ def run_files(
     paths: Sequence[Path],
     workers: int,
     state_dirs: Mapping[Path, Path],
-    **extras: bool,
+    **extras: Any,
 ) -> Generator[Result, None, None]:
     """In the order of `paths`."""
     run_one = partial(run_file, backend, seed, **extras)

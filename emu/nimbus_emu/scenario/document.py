@@ -16,7 +16,7 @@ from nimbus_emu.errors import BadInput, Location
 from nimbus_emu.scenario.firmware_options import FirmwareOptions
 from nimbus_emu.scenario.recording import Exchange
 from nimbus_emu.scenario.settings import Settings
-from nimbus_emu.scenario.steps import Expect, Step
+from nimbus_emu.scenario.steps import Expect, Step, all_steps
 from nimbus_emu.scenario.values import Duration, Node, Size, Start, Text, parse_date, problem
 from nimbus_emu.scenario.yaml_source import Source
 from nimbus_emu.targets.base import Capability
@@ -72,7 +72,7 @@ class Device(Node):
     clock: Start = DEFAULT_START
     """The date at boot, or `unset`."""
     allow: list[Text] = []
-    """Senders besides the owner who are on the Telegram allow-list."""
+    """Senders besides the owner, and groups, that are on the Telegram allow-list."""
     state: Text | None = None
     """A state folder or a flash dump to start from, relative to this file. It is not changed."""
     memories: Annotated[
@@ -87,6 +87,12 @@ class Device(Node):
     settings: Settings = {}
     """What the owner has set, by the names of POST /api/orch."""
     options: FirmwareOptions = Field(default_factory=FirmwareOptions)
+    _groups: frozenset[str] = frozenset()
+
+    @property
+    def groups(self) -> frozenset[str]:
+        """The names that the scenario's turns use for a group."""
+        return self._groups
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -155,6 +161,12 @@ class Scenario(Node):
     version: Literal[1] | None = None
     """As in Wokwi's scenario files."""
     author: Text | None = None
+
+    @model_validator(mode="after")
+    def _tell_groups_from_people(self) -> Self:
+        turns = (step.turn for step in all_steps(self.steps) if step.turn)
+        self.device._groups = frozenset(turn.group for turn in turns if turn.group)
+        return self
 
 
 class Invalid(BadInput):

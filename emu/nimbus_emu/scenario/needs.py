@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from nimbus_emu.scenario.document import Scenario
-from nimbus_emu.scenario.steps import Step
+from nimbus_emu.scenario.steps import Step, all_steps
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.targets.base import Backend, Capability
 
@@ -25,8 +25,7 @@ def _writes(step: Step) -> bool:
 
 
 def _needs_of(steps: list[Step]) -> Iterator[Capability]:
-    for step in steps:
-        yield from _needs_of(step.children)
+    for step in all_steps(steps):
         turn = step.turn
         if turn or step.mcp or step.fault or step.clock:
             yield Capability.PROVISIONING

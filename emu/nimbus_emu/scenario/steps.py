@@ -1,6 +1,7 @@
 """The steps of a scenario. The docstrings become the hints that editors show."""
 
 import re
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
@@ -20,10 +21,12 @@ from nimbus_emu.standins.mishaps import MishapKind
 from nimbus_emu.targets.base import Route
 
 OWNER = "owner"
+TELEGRAM_TEXT_MAX = 4096
 _CONSOLE_TEXT_MAX = 507
 _METHODS = ("get", "post", "put", "delete")
 _WOKWI_PART_STEPS = ("set-control", "expect-pin", "expect-chip-output", "take-screenshot", "touch")
 
+Media = Literal["voice", "photo", "sticker", "document", "video", "audio"]
 Outcome = Literal[
     "ok", "low_heap", "no_key", "provider_failed", "bad_turn", "not_stored",
     "ignored", "skipped", "busy", "lost", "unanswered",
@@ -75,11 +78,17 @@ class TurnExpect(Expect):
 
 
 class Turn(Node):
-    say: Text
-    """The user's message."""
+    say: Text = ""
+    """The user's message. With `media` it is the caption, and may be left out."""
     via: Literal["telegram", "serial", "web"] = "telegram"
     sender: Text = Field(OWNER, alias="from")
     """A name or a chat id. Only the owner and those in `device.allow` are answered."""
+    media: Media | None = None
+    """What the Telegram message carries."""
+    edited: bool = False
+    """Sends it as an edit of the last message that a person posted in the chat."""
+    group: Text | None = None
+    """Posts it in this group, by name or id. The group is answered if `device.allow` lists it."""
     llm: Annotated[
         list[dict[str, Any]],
         BeforeValidator(_as_list, json_schema_input_type=dict[str, Any] | list[dict[str, Any]]),
@@ -101,14 +110,21 @@ class Turn(Node):
     def _check(self) -> Self:
         if self.llm and self.llm_raw:
             raise problem("give `llm` or `llm_raw`, not both", "llm_raw")
-        if not self.say.strip():
+        if not self.has("say") and not self.media:
+            raise problem("`say` is missing", "say")
+        for key in ("media", "edited", "group"):
+            if self.via != "telegram" and getattr(self, key):
+                raise problem(f"`{key}` needs `via: telegram`", key)
+        if self.group is not None and not self.group.strip("-0 "):
+            raise problem("`group` needs a name, or an id other than 0", "group")
+        if not self.say.strip() and not self.media:
             raise problem("`say` is empty; put text that starts with # in quotes", "say")
         if self.via != "telegram" and self.sender != OWNER:
             raise problem(
                 "`from` needs `via: telegram`: serial and the web are the owner's", "from"
             )
-        if self.via == "telegram" and len(self.say) > 4096:
-            raise problem("Telegram takes at most 4096 characters", "say")
+        if self.via == "telegram" and len(self.say) > TELEGRAM_TEXT_MAX:
+            raise problem(f"Telegram takes at most {TELEGRAM_TEXT_MAX} characters", "say")
         fits = len(self.say.encode()) <= _CONSOLE_TEXT_MAX and not re.search(
             "[\r\n]", self.say.strip()
         )
@@ -314,3 +330,10 @@ VERBS = tuple(name for name in Step.model_fields if name not in ("expect", "name
 class TimedStep(Step):
     at: Duration
     """Counted from the start of the turn."""
+
+
+def all_steps(steps: list[Step]) -> Iterator[Step]:
+    """With the nested ones."""
+    for step in steps:
+        yield step
+        yield from all_steps(step.children)

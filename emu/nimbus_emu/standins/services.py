@@ -33,6 +33,16 @@ def chat_id_of(sender: str) -> int:
     return int(sender) if is_id else 6_000_000_000 + zlib.crc32(sender.encode())
 
 
+def group_id_of(group: str) -> int:
+    return -abs(chat_id_of(group))
+
+
+def allowed_chats(allow: list[str], groups: frozenset[str]) -> list[int]:
+    """The owner's comes first."""
+    others = (group_id_of(name) if name in groups else chat_id_of(name) for name in allow)
+    return [OWNER_CHAT, *others]
+
+
 def embedder_named(name: str) -> Embedder:
     return minilm.load().embed if name == "minilm" else embed
 

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote
 
 from nimbus_emu.standins.ledger import Ledger, Refusal
+from nimbus_emu.standins.telegram_messages import Messages, Party, Post
 from nimbus_emu.standins.telegram_text import bad_request, visible_text
 from nimbus_emu.wire.http import Call, Request, Response
 from nimbus_emu.wire.timers import Timers
@@ -27,6 +28,9 @@ _CONFLICT = (
 class Update:
     id: int
     message: dict[str, Any]
+    kind: str
+    # By the bot's `allowed_updates`, so the bot never hears of it.
+    is_dropped: bool
     is_served: bool = False
     is_confirmed: bool = False
     # What the bot sent to the chat while this was served and not yet confirmed.
@@ -68,19 +72,18 @@ class Telegram:
         self, token: str, owner: int, ledger: Ledger, timers: Timers, date: Callable[[], int]
     ) -> None:
         self._token, self._owner, self._ledger = token, owner, ledger
-        self._timers, self._date = timers, date
+        self._timers = timers
         self._bot = {
             "id": int(token.partition(":")[0]),
             "is_bot": True,
             "first_name": "Nimbus",
             "username": "nimbus_emu_bot",
         }
-        self._chats: dict[int, dict[str, Any]] = {}
-        self._join(owner, "Owner")
+        self._messages = Messages(date)
+        self._messages.join(Party(owner, "Owner"))
         self._pending: deque[Update] = deque()
         self._sent: deque[dict[str, Any]] = deque(maxlen=1000)
-        self._message_count = 0
-        self._wants_messages = True
+        self._allowed_updates: list[Any] = []
         self._parked: tuple[Call, int] | None = None
         self._last_poll: Call | None = None
         self._previous_poll = (-1, 0)
@@ -91,13 +94,13 @@ class Telegram:
         """Whether a poll has come in over a connection that is still open."""
         return bool(self._last_poll and self._last_poll.is_connected)
 
-    def say(self, chat_id: int, name: str, text: str) -> Update:
+    def post(self, post: Post) -> Update:
         """A human writes to the bot."""
-        self._join(chat_id, name)
-        sender = {"id": abs(chat_id), "is_bot": False, "first_name": name}
-        update = Update(self.next_update_id, self._message(chat_id, sender, text))
-        self.next_update_id += 1
-        if self._wants_messages:
+        kind = post.update_kind
+        is_dropped = bool(self._allowed_updates) and kind not in self._allowed_updates
+        update = Update(self.next_update_id, self._messages.from_human(post), kind, is_dropped)
+        if not is_dropped:
+            self.next_update_id += 1
             self._pending.append(update)
             if self._parked and self._parked[0].is_waiting:
                 self._serve(*self._parked)
@@ -126,7 +129,7 @@ class Telegram:
         chat_id = _integer(parameters, "chat_id", 0) if "chat_id" in parameters else self._owner
         if not chat_id:
             raise bad_request("chat_id is not a number")
-        return _ok(self.say(chat_id, "User", text).message)
+        return _ok(self.post(Post(Party(chat_id, "User"), text)).message)
 
     def _as_bot(self, call: Call, method: str, parameters: Parameters) -> None:
         match method:
@@ -141,24 +144,6 @@ class Telegram:
             case _:
                 raise Refusal(404, "Not Found: method not found")
 
-    def _join(self, chat_id: int, name: str) -> None:
-        kind = (
-            {"first_name": name, "type": "private"}
-            if chat_id > 0
-            else {"title": name, "type": "group"}
-        )
-        self._chats.setdefault(chat_id, {"id": chat_id, **kind})
-
-    def _message(self, chat_id: int, sender: dict[str, Any], text: str) -> dict[str, Any]:
-        self._message_count += 1
-        return {
-            "message_id": self._message_count,
-            "from": sender,
-            "chat": self._chats[chat_id],
-            "date": self._date(),
-            "text": text,
-        }
-
     def _send_message(self, parameters: Parameters) -> dict[str, Any]:
         if parameters.get("chat_id") in (None, ""):
             raise bad_request("chat_id is empty")
@@ -166,7 +151,7 @@ class Telegram:
             str(parameters.get("text", "")), str(parameters.get("parse_mode") or "")
         )
         chat_id = _integer(parameters, "chat_id", 0)
-        if chat_id not in self._chats:
+        if not self._messages.has_chat(chat_id):
             raise bad_request("chat not found")
         self._ledger.raise_injected("sendMessage")
         self._ledger.record("telegram", {"method": "sendMessage", **parameters})
@@ -174,7 +159,7 @@ class Telegram:
             if update.is_served and update.message["chat"]["id"] == chat_id:
                 update.replies.append(text)
                 break
-        self._sent.append(self._message(chat_id, self._bot, text))
+        self._sent.append(self._messages.from_bot(chat_id, self._bot, text))
         return self._sent[-1]
 
     def _get_updates(self, call: Call, parameters: Parameters) -> None:
@@ -202,7 +187,7 @@ class Telegram:
         if isinstance(allowed, str) and allowed.startswith("["):
             allowed = re.findall(r'"(\w+)"', allowed)
         if isinstance(allowed, list):
-            self._wants_messages = not allowed or "message" in allowed
+            self._allowed_updates = allowed
 
     def _confirm(self, offset: int) -> None:
         if offset > self.next_update_id + 10:
@@ -216,7 +201,7 @@ class Telegram:
         for update in updates:
             update.is_served = True
         call.respond(
-            _ok([{"update_id": update.id, "message": update.message} for update in updates])
+            _ok([{"update_id": update.id, update.kind: update.message} for update in updates])
         )
 
 
