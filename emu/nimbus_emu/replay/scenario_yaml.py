@@ -16,9 +16,8 @@ class _Dumper(yaml.SafeDumper):
     def serialize(self, node: yaml.Node) -> None:
         """The scenario and its steps are blocks even where they would fit on a line."""
         if isinstance(node, yaml.MappingNode):
-            steps = [
-                step for key, value in node.value if key.value == "steps" for step in value.value
-            ]
+            lists = [value for key, value in node.value if key.value in ("steps", "recording")]
+            steps = [step for value in lists for step in value.value]
             for block in (node, *steps):
                 block.flow_style = False
         super().serialize(node)
