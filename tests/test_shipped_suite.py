@@ -9,9 +9,10 @@ from nimbus_emu.scenario.discovery import SHIPPED, find_scenarios
     "path", find_scenarios([SHIPPED]), ids=lambda path: str(path.relative_to(SHIPPED))
 )
 def test_passes_on_model_and_native_without_divergence(backends, path):
-    result = diff_file(backends["model"], backends["native"], 0, path)
-    if result.message in (
+    results = diff_file(backends["model"], backends["native"], 0, path)
+    if results[0].message in (
         f"needs {needs}, which model lacks" for needs in ("cpp", "cpp, exact_stack")
     ):
-        result = run_file(backends["native"], 0, path)
-    assert result.status == "passed", result.message
+        results = [run_file(backends["native"], 0, path)]
+    for result in results:
+        assert result.status == "passed", f"{result.name}\n{result.message}"

@@ -12,7 +12,9 @@ steps:
   - turn:
       say: What do we need?
       group: kitchen
-      expect: {prompt: {contains: We are out of oats., not_contains: locker code}}
+      expect:
+        prompt: {contains: We are out of oats., not_contains: locker code}
+        input: {contains: "[FROM] owner"}
   - turn: {say: Just us two., from: ada, expect: {outcome: ignored, calls: 0}}
   - turn:
       say: Anyone here?

@@ -1,4 +1,5 @@
 name: A malformed item costs only itself
+matrix: {provider: [openai, anthropic, custom]}
 steps:
   - turn:
       say: Note these.

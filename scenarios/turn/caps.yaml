@@ -1,4 +1,5 @@
 name: Caps count bytes and cut between characters
+matrix: {provider: [openai, anthropic, custom]}
 steps:
   - turn:
       say: Write a lot.

@@ -1,4 +1,5 @@
 name: Device actions are clamped, and one that names a secret is blocked whole
+matrix: {provider: [openai, anthropic, custom]}
 steps:
   - turn:
       say: Change everything.

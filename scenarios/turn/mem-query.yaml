@@ -1,4 +1,5 @@
 name: A mem_query is answered in the next turn, and only there
+matrix: {provider: [openai, anthropic, custom]}
 steps:
   - mcp: {tool: memory.write, args: {content: The boiler was serviced in October}}
   - turn:

@@ -1,4 +1,5 @@
 name: A reply and a question arrive as one message
+matrix: {provider: [openai, anthropic, custom]}
 steps:
   - turn:
       say: Book me a table.

@@ -1,4 +1,5 @@
 name: Running memory reaches the next turn, and an empty string keeps it
+matrix: {provider: [openai, anthropic, custom]}
 steps:
   - turn:
       say: Let us plan the trip.

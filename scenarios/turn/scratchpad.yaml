@@ -1,4 +1,5 @@
 name: A returned tier replaces that tier, and null keeps the rest
+matrix: {provider: [openai, anthropic, custom]}
 steps:
   - turn:
       say: Plan my week.

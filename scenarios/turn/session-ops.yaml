@@ -1,4 +1,5 @@
 name: tell and poll are refused through the next turn's results, and list does nothing
+matrix: {provider: [openai, anthropic, custom]}
 steps:
   - turn:
       say: How is the research going?
@@ -14,4 +15,4 @@ steps:
           contains: ["session_ops tell: not supported", "session_ops poll: not supported"]
           not_contains: session_ops list
         turn: {session_ops: [{op: spawn, task: Find a plumber, provider: openai}]}
-  - turn: {say: Started?, llm: {}, expect: {input: {contains: "session_ops spawn: not done"}}}
+  - turn: {say: Started?, llm: {}, expect: {input: {contains: "Started job0000"}}}

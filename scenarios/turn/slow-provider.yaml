@@ -1,4 +1,5 @@
 name: A slow provider is waited for, up to two minutes
+matrix: {provider: [openai, anthropic, custom]}
 requires: [virtual_time]
 steps:
   - turn: {say: Think hard., delay: 110s, llm: {reply: Done thinking.}, expect: {reply: Done thinking.}}

@@ -1,4 +1,5 @@
 name: A reply that reads like a panic is just a reply
+matrix: {provider: [openai, anthropic, custom]}
 steps:
   - turn:
       say: 'Explain "abort() was called" and \n to me'

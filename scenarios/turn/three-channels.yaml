@@ -1,4 +1,5 @@
 name: Telegram, serial and the web reach the same agent
+matrix: {provider: [openai, anthropic, custom]}
 steps:
   - turn:
       say: The spare key is under the blue pot.

@@ -1,4 +1,5 @@
 name: An answer that is no turn changes nothing, and raw JSON never reaches the user
+matrix: {provider: [openai, anthropic, custom]}
 steps:
   - turn:
       say: One.

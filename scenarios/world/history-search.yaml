@@ -24,4 +24,4 @@ steps:
       get: /api/sessions
       expect: {json: {sessions: [{id: serial, messages: 2}, {channel: telegram, messages: 12}]}}
   - http: {get: /api/sessions?id=serial, expect: {json: {messages: [{text: Good to know.}, {role: user}]}}}
-  - http: {post: /api/sessions, expect: {status: 501}}
+  - http: {post: /api/sessions, expect: {status: 400}}

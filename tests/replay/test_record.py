@@ -27,10 +27,8 @@ ANSWER = {"reply": "Noted,\nMarlowe.", "mem_write": [{"content": "Marlowe's kett
 def upstream():
     """Stand-ins with other secrets than those that the device holds."""
     timers, stop = Timers(lambda: time.monotonic_ns() // 1000), threading.Event()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(stand_ins, "OPENAI_KEY", KEY)
-        patch.setattr(stand_ins, "BOT_TOKEN", TOKEN)
-        services = stand_ins.Services(timers, lambda: 1_800_000_000)
+    secrets = {**stand_ins.SECRETS, "openai": KEY, "telegram": TOKEN}
+    services = stand_ins.Services(timers, lambda: 1_800_000_000, secrets=secrets)
     services.scripts.open.append(Script(FIRST, [ANSWER], 300_000))
     for text in (FIRST, "What colour is the kettle?"):
         services.telegram.post(Post(Party(OWNER, "Marlowe"), text))

@@ -6,7 +6,7 @@ import signal
 import time
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
@@ -23,7 +23,13 @@ if TYPE_CHECKING:
     from nimbus_emu.runner.bench import Bench
     from nimbus_emu.targets.base import Backend
 
-_SECRET_VARIABLES = {"telegram": "TELEGRAM_BOT_TOKEN", "openai": "OPENAI_API_KEY"}
+_SECRET_VARIABLES = {
+    "telegram": "TELEGRAM_BOT_TOKEN",
+    "openai": "OPENAI_API_KEY",
+    "anthropic": "ANTHROPIC_API_KEY",
+    "mistral": "MISTRAL_API_KEY",
+    "custom": "CUSTOM_API_KEY",
+}
 # A summary can follow the last turn after a handshake.
 _QUIET_US = 2_000_000
 _LAST_TURN_S = 20
@@ -43,7 +49,8 @@ def _upstreams(urls: dict[str, str | None]) -> dict[str, "Upstream"]:
     upstreams = {}
     for service, url in urls.items():
         secret = os.environ.get(_SECRET_VARIABLES[service], "").strip()
-        if url and not secret:
+        # A local server may want none.
+        if url and not secret and service != "custom":
             raise BadInput(f"--{service} needs its secret in {_SECRET_VARIABLES[service]}")
         if url:
             upstreams[service] = Upstream(url, SECRETS[service], secret)
@@ -133,7 +140,7 @@ def record(
     """Run a device against real services, and save the conversation as a scenario."""
     from nimbus_emu.replay.recorded_scenario import Transcriber, as_text
     from nimbus_emu.runner.bench import Bench
-    from nimbus_emu.scenario.document import Device, validate
+    from nimbus_emu.scenario.document import Device, TurnProvider, validate
     from nimbus_emu.standins.services import OWNER_CHAT
 
     upstreams, backend = _upstreams(urls), prepare(choice)
@@ -144,7 +151,11 @@ def record(
     output.unlink()
     chosen = {name: value for name, _, value in (each.partition("=") for each in settings)}
     chats, start = [owner or OWNER_CHAT, *allow], int(time.time())
-    device = validate(Device, {"settings": chosen})
+    if "custom" in upstreams and "custModel" not in chosen:
+        raise BadInput("--custom needs its model: --set custModel=NAME")
+    named = [name for name in get_args(TurnProvider) if name in upstreams]
+    written = {key: value for key, value in (("provider", named), ("settings", chosen)) if value}
+    device = validate(Device, written)
     live = {"clock": start, "settings": {**chosen, "tgAllow": ",".join(map(str, chats))}}
     with Bench(backend, device.model_copy(update=live), Hardware(seed=choice.seed)) as bench:
         recorder = _listen(bench, upstreams, turns, as_json)
@@ -152,7 +163,7 @@ def record(
         raise BadInput("no message came, so nothing is saved")
     transcriber = Transcriber([each.secret for each in upstreams.values()], chats, keep_names)
     scenario = transcriber.scenario(start, recorder.turns, recorder.exchanges)
-    scenario["device"] |= {"settings": chosen} if chosen else {}
+    scenario["device"] |= written
     write_text(output, as_text(scenario))
     write_text(output, as_text(_with_requests(scenario, backend, choice.seed)))
     _say(f"Saved {len(recorder.turns)} message(s) in {output}, and replayed them.")

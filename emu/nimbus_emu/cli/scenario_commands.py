@@ -96,7 +96,10 @@ def diff(paths: tuple[Path, ...], targets: str | None, choice: Choice) -> None:
     files = find_scenarios(paths)
     left, right = (prepare(options_for(choice, name)) for name in names)
     results = show_results(
-        (diff_file(left, right, choice.seed, file) for file in files), left, right, paths=files
+        (result for file in files for result in diff_file(left, right, choice.seed, file)),
+        left,
+        right,
+        paths=files,
     )
     sys.exit(exit_code_of(results))
 

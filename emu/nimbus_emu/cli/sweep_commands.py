@@ -34,7 +34,8 @@ def _subjects(
     if missing := ", ".join(sorted(needs - backend.capabilities)):
         raise BadInput(f"sweep {kind} needs {missing}, which {backend.name} lacks; try native")
     subjects = []
-    for subject in (Subject(file, backend, choice.seed, card) for file in files):
+    whole_files = (Subject(file, backend, choice.seed, card) for file in files)
+    for subject in (variant for whole in whole_files for variant in whole.each_variant()):
         if reason := reason_to_skip(subject.load().scenario, backend):
             click.echo(f"skipped {subject.path}: {reason}")
         else:

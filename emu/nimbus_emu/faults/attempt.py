@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self, cast, get_args
 
 from nimbus_emu.errors import BadInput, CheckFailed
-from nimbus_emu.faults.holdings import Holdings
+from nimbus_emu.faults.holdings import Holdings, wait_for_sub_agents
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.runner import Runner, numbered
 from nimbus_emu.runner.snapshots import Snapshots
@@ -16,9 +16,9 @@ from nimbus_emu.runner.suite import hardware_for
 from nimbus_emu.scenario.document import Limits, Loaded
 from nimbus_emu.scenario.steps import Step
 from nimbus_emu.standins.mishaps import MishapKind
+from nimbus_emu.standins.services import HOSTS
 from nimbus_emu.targets.base import Backend, Route
 
-SERVICES = ("openai", "telegram")
 BAD_ROUTES = tuple(route for route in get_args(Route) if route != "up")
 _NEXT_TURN = {"turn": {"say": "Are you still there?", "llm": {"reply": "Yes."}}}
 _OUT_OF_MEMORY = re.compile(r"operator new failed|no memory for|out of memory")
@@ -49,7 +49,7 @@ class Point(NamedTuple):
     @property
     def route(self) -> tuple[str, Route] | None:
         service, _, route = self.counter.partition(".")
-        is_route = service in SERVICES and route in BAD_ROUTES
+        is_route = service in HOSTS and route in BAD_ROUTES
         return (service, cast(Route, route)) if is_route else None
 
 
@@ -57,6 +57,7 @@ class Point(NamedTuple):
 class Observation:
     counts: dict[str, int] = field(default_factory=dict)
     requests: dict[str, int] = field(default_factory=dict)
+    services: list[str] = field(default_factory=list)
     victim: str = ""
     # What the step told its user; None when it failed its own checks.
     answer: Any = None
@@ -77,7 +78,7 @@ def flat_steps(steps: list[Step]) -> Iterator[Step]:
 
 
 def _answer_of(step: Step, result: Any) -> Any:
-    if step.turn:
+    if step.turn or step.synthesis:
         return (result.outcome, result.replies) if result.outcome == "ok" else None
     if step.http:
         return result and result.status
@@ -121,6 +122,7 @@ class _Attempt:
         bench, point, seen = self._bench, self._point, self.seen
         mishaps, tripwire = bench.services.mishaps, bench.target.tripwire
         mishaps.requests.clear()
+        mishaps.hosts.clear()
         if point.mishap:
             mishaps.plan(*point.mishap, spared=point.number - 1)
         if point.route:
@@ -133,12 +135,13 @@ class _Attempt:
                 raise
             bench.timeline.cancel_side_tasks()
         seen.counts, seen.requests = tripwire.counts(), dict(mishaps.requests)
+        seen.services = [name for name, host in HOSTS.items() if host in mishaps.hosts]
         seen.victim = tripwire.victim
         if point.mishap and point.mishap[0] not in mishaps.unmet:
             seen.victim = point.mishap[1]
         if point.route:
             seen.victim = point.route[1]
-        for service in SERVICES:
+        for service in bench.bad_routes.copy():
             bench.change_route(service, "up")
         if not seen.victim:
             tripwire.arm()
@@ -157,6 +160,7 @@ class _Attempt:
     def _look_afterwards(self) -> None:
         bench, seen = self._bench, self.seen
         bench.wait_for_upkeep()
+        wait_for_sub_agents(bench)
         seen.next_turn = "failed"
         with suppress(CheckFailed):
             seen.next_turn = self._runner.step(Step.model_validate(_NEXT_TURN)).outcome

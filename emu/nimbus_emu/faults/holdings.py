@@ -1,5 +1,6 @@
 """What a device holds for its owner, read over HTTP, and what a fault may have done to it."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,9 +10,14 @@ from urllib.parse import quote
 from nimbus_emu.errors import CheckFailed
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.checks import show
+from nimbus_emu.runner.request_steps import run_mcp
+from nimbus_emu.scenario.steps import Mcp
+from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.wire.http import Request
 
 _FACT_PAGE = 200
+# Six in a row may each take their half hour.
+_JOB_MINUTES = 200
 
 
 def _get(bench: Bench, target: str) -> Any:
@@ -34,10 +40,31 @@ def _messages(bench: Bench) -> Iterator[str]:
     cursor = ""
     while True:
         page = _get(bench, f"/api/mem/episodic?kind=message&limit=100{cursor}")
-        yield from (f"{row['role']}: {row['text']}" for row in page["messages"])
+        yield from (
+            f"{row['role']}: {row['text']}" for row in page["messages"] if row["channel"] != "agent"
+        )
         if not page["olderExists"]:
             return
         cursor = f"&before={quote(str(page['nextBefore']))}"
+
+
+def wait_for_sub_agents(bench: Bench) -> None:
+    for _ in range(_JOB_MINUTES):
+        jobs = _get(bench, "/api/orch")["jobs"]
+        if not any(job["pending"] or job["state"] in ("queued", "running") for job in jobs):
+            return
+        bench.timeline.sleep(60 * SECOND)
+    raise CheckFailed("a sub-agent never comes to an end")
+
+
+def _on_the_shelves(bench: Bench) -> Iterator[tuple[str, Any]]:
+    for skill in _get(bench, "/api/skills/list")["skills"]:
+        yield f"skill {skill['id']}", _get(bench, f"/api/skills/get?id={skill['id']}")
+    listing = run_mcp(bench, Mcp(tool="files.list"), ())
+    for file in json.loads(listing.text)["files"] if listing else ():
+        # A fault may cost a sub-agent its result, and its chat is told so.
+        if "-job" not in file["name"]:
+            yield f"file {file['project']}/{file['name']}", file["bytes"]
 
 
 @dataclass
@@ -60,6 +87,8 @@ class Holdings:
             items[f"fact {show(fact['content'])}"] = "archived"
         for fact in _facts(bench, "/api/mem/vector"):
             items[f"fact {show(fact['content'])}"] = "pinned" if fact["permanent"] else "stored"
+        items |= _on_the_shelves(bench) if has_card else ()
+        items |= {job["tag"]: job["title"] for job in orch["jobs"]}
         return cls(items, Counter(_messages(bench)))
 
     def damage(self, before: Self, after: Self, was_acknowledged: bool) -> Iterator[str]:

@@ -2,14 +2,15 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self, get_args
 
 from nimbus_emu.errors import BadInput, CheckFailed
-from nimbus_emu.faults.attempt import BAD_ROUTES, SERVICES, Observation, Point, attempt, flat_steps
+from nimbus_emu.faults.attempt import BAD_ROUTES, Observation, Point, attempt, flat_steps
 from nimbus_emu.scenario.document import Loaded, load
+from nimbus_emu.scenario.matrix import variants
 from nimbus_emu.scenario.yaml_source import Source
 from nimbus_emu.standins.mishaps import MishapKind
 from nimbus_emu.targets.base import Backend
@@ -37,9 +38,17 @@ class Subject:
     seed: int
     # Replaces the scenario's `device.sd`.
     has_card: bool | None = None
+    # Of its matrix.
+    variant: int = 0
+
+    def _variants(self) -> list[Loaded]:
+        return variants(load(Source.read(self.path)), self.path.stem)
+
+    def each_variant(self) -> list[Self]:
+        return [replace(self, variant=index) for index in range(len(self._variants()))]
 
     def load(self) -> Loaded:
-        scenario, source = load(Source.read(self.path))
+        scenario, source = self._variants()[self.variant]
         if self.has_card is not None:
             device = scenario.device.model_copy(update={"sd": self.has_card})
             scenario = scenario.model_copy(update={"device": device})
@@ -98,7 +107,7 @@ def _points(kind: str, step: int, seen: Observation, chance: random.Random) -> I
             for mishap in get_args(MishapKind)
         }
         if seen.requests:
-            counts |= {f"{service}.{route}": 1 for service in SERVICES for route in BAD_ROUTES}
+            counts |= {f"{service}.{route}": 1 for service in seen.services for route in BAD_ROUTES}
     else:
         counts = {
             name: count

@@ -7,7 +7,7 @@ from nimbus_emu.errors import BadInput
 from nimbus_emu.flash.stored import Absent, StoredFile, is_blank
 from nimbus_model.board import nvs_format
 
-_SECRET_KEYS = {"oaiKey", "tgToken", "webTok", "staPass"}
+_SECRET_KEYS = {"oaiKey", "antKey", "mistKey", "custKey", "tgToken", "webTok", "staPass"}
 # On a board, ESP-IDF's Wi-Fi driver can keep its own copy of the password here.
 _WIFI_SPACE = "nvs.net80211"
 # An integer's type is its width in bytes, with this bit when it has a sign.

@@ -29,7 +29,7 @@ class ScenarioItem(pytest.Item):
         if result.status == "skipped":
             pytest.skip(result.message)
         if result.status != "passed":
-            raise _ScenarioFailed(printable(result.message))
+            raise _ScenarioFailed(printable(f"{result.name}\n{result.message}"))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, _ScenarioFailed):

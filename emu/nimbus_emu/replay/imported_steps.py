@@ -13,6 +13,8 @@ Data = dict[str, Any]
 
 # A longer silence jumps the calendar, which costs no time on any target.
 _LONGEST_WAIT_S = 120
+# An export has no transcripts.
+_UNKNOWN_WORDS = "(spoken words)"
 # From 1971, where a scenario's clock can start, and no wider than its longest jump.
 _DATES = range(365 * 86_400, 101 * 365 * 86_400)
 
@@ -75,13 +77,16 @@ class StepWriter:
         say, checks, notes = posting.get("say", ""), {}, []
         if message.quoted:
             notes.append(f"In reply to the bot's: {self._cast.scrub(message.quoted)}")
-        if not say or message.is_edit:
-            # Firmware may or may not answer these, so nothing is scripted or expected.
+        if message.media == "voice" and not message.is_edit:
+            posting["transcript"] = _UNKNOWN_WORDS
+            say = f"{say}\n{_UNKNOWN_WORDS}".lstrip("\n")
+        if not say or (message.is_edit and not answer):
+            # Bare media is passed over, and so is an edit that changed no text.
             self.unchecked_answers += bool(answer)
             notes += [f"The bot answered: {answer}"] if answer else []
-        elif answer or (self._has_bot and message.media != "voice"):
+        elif answer or self._has_bot:
             checks = {"llm": {"reply": answer}, "expect": {"reply": answer or None}}
-        elif message.media != "voice":
+        else:
             checks = {"expect": {"reply": say}}
         size = len(say.encode()) + len((answer or say).encode())
         self.longest_exchange_bytes = max(self.longest_exchange_bytes, size)

@@ -17,7 +17,8 @@ _HEADER = """\
 # Recorded from a live conversation. Each provider request must match one under `recording`, which
 # then answers it. A turn with `llm` is answered from that instead.
 """
-_PROTOCOL_KEYS = ("type", "role", "status", "object", "model", "name")
+_POLL_SECONDS = 15
+_PROTOCOL_KEYS = ("type", "role", "status", "object", "model", "name", "id", "call_id")
 
 
 def compact(value: Any) -> str:
@@ -31,7 +32,7 @@ def as_text(scenario: Data) -> str:
 class Transcriber:
     def __init__(self, secrets: Sequence[str], allowed: Sequence[int], keeps_names: bool) -> None:
         """The first of `allowed` is the owner."""
-        self._secrets = sorted(secrets, key=len, reverse=True)
+        self._secrets = sorted(filter(None, secrets), key=len, reverse=True)
         self._pseudonyms = Pseudonyms(keeps_names)
         self._allowed = allowed
         self._names = {allowed[0]: "owner"}
@@ -49,6 +50,9 @@ class Transcriber:
             if step := self._turn(turn):
                 steps.append({"turn": step})
             free_since = turn.ended_us or 0
+        # Sub-agents go on after the last message.
+        if exchanges and (rest := (exchanges[-1].began_us - free_since) // SECOND) > 0:
+            steps.append({"wait": f"{rest + _POLL_SECONDS}s"})
         began = datetime.fromtimestamp(start + turns[0].began_us // SECOND, UTC)
         device: Data = {"clock": f"{began:%Y-%m-%dT%H:%M:%SZ}"}
         if guests := [self._name(chat) for chat in self._allowed[1:]]:

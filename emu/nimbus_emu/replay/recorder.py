@@ -61,7 +61,7 @@ class Recorder:
         if service == "telegram":
             self._note_confirmation(call.request)
             call.on_answer = partial(self._note_telegram, call.request)
-        else:
+        elif not call.request.path.endswith("/speech"):
             self._exchanges.append(HeardExchange(service, call.request, self._note_news()))
             call.on_answer = partial(self._note_answer, self._exchanges[-1])
         handler(call)

@@ -2,6 +2,7 @@
 reaches the device, its flash or its log."""
 
 import queue
+import re
 import threading
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -35,8 +36,9 @@ class Upstream:
 
     def url_of(self, target: str) -> str:
         origin = self.url.rstrip("/")
-        # People know a provider's address with its /v1.
-        origin = origin.removesuffix("/v1") if target.startswith("/v1/") else origin
+        # People give a provider's address with its version, which is not always /v1.
+        if target.startswith("/v1/") and re.search(r"/v[0-9]", urlsplit(origin).path):
+            target = target[3:]
         return origin + target.replace(self.placeholder, self.secret)
 
 

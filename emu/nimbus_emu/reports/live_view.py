@@ -58,7 +58,7 @@ class LiveView:
         console.print(Segments(Text.from_ansi(styled_text).render(console, "\n")), crop=False)
 
     def _show_suite(self) -> None:
-        done, total = len(self._results), len(self._paths)
+        done, total = len({result.path for result in self._results}), len(self._paths)
         count = f"{done}/{total}" if total else str(done)
         self._progress.update(
             self._suite, completed=done, count=count, description=tally(self._results)

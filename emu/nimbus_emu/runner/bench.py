@@ -10,12 +10,18 @@ from nimbus_emu.runner.timeline import Timeline
 from nimbus_emu.runner.transcript import Transcript
 from nimbus_emu.scenario.document import Device
 from nimbus_emu.scenario.values import SECOND, ClockChange
-from nimbus_emu.standins import services
+from nimbus_emu.standins import custom, services
 from nimbus_emu.standins.services import Services
 from nimbus_emu.targets.base import Backend, Capability, Hardware, Route
 from nimbus_emu.wire.http import ClientCall, Request, Response
 
-_SETTING_PREFIXES = {"openai": "oai", "telegram": "tg"}
+_SETTING_PREFIXES = {
+    "openai": "oai",
+    "anthropic": "ant",
+    "mistral": "mist",
+    "custom": "cust",
+    "telegram": "tg",
+}
 _BOOT_TIMEOUT = 90 * SECOND
 _UPKEEP_TIMEOUT = 600 * SECOND
 _CONSOLE_TIMEOUT = 10 * SECOND
@@ -45,6 +51,7 @@ class Bench:
             self._clocked_boot: object = None
             self._provision_lines = list(backend.dialect.provision)
             self.token = ""
+            self.bad_routes: set[str] = set()
             if self.may_provision:
                 self._bench_settings = self._connect_stand_ins()
                 # A copy gets the scenario's settings, even when it is kept afterwards.
@@ -114,6 +121,11 @@ class Bench:
             raise CheckFailed(f"provisioning failed: {response.text if response else 'no answer'}")
         self.is_provisioned = True
 
+    def change_bot(self) -> None:
+        self.services.telegram.change_bot()
+        self.is_provisioned = False
+        self.provision()
+
     def change_clock(self, change: ClockChange) -> None:
         if change.is_relative and self._date_at_zero is None:
             raise CheckFailed("the clock is unset, so it cannot jump; give a date")
@@ -123,7 +135,9 @@ class Bench:
 
     def change_route(self, name: str, route: Route) -> None:
         self.target.change_route(services.HOSTS[name], route)
+        self.bad_routes.discard(name)
         if route != "up":
+            self.bad_routes.add(name)
             self.services.hang_up(name)
 
     def wait_for_upkeep(self) -> None:
@@ -161,11 +175,8 @@ class Bench:
         self.timeline.wait(lambda: call.is_over or self.monitor.boot is not boot, _HTTP_TIMEOUT)
         link.close()
         response = call.response
-        if response and (request.method, request.path, response.status) == (
-            "POST",
-            "/api/chat",
-            200,
-        ):
+        is_taken = response and (request.method, response.status) == ("POST", 200)
+        if is_taken and request.path in ("/api/chat", "/api/voice"):
             boot.queued["web"] += 1
         answer = {"status": response.status, "body": response.data} if response else None
         self.services.ledger.record(
@@ -202,8 +213,13 @@ class Bench:
     def _owner_settings(self) -> dict[str, str]:
         chats = services.allowed_chats(self.device.allow, self.device.groups)
         return {
-            "oaiKey": services.OPENAI_KEY,
-            "tgToken": services.BOT_TOKEN,
+            **{
+                f"{_SETTING_PREFIXES[name]}Key": services.SECRETS[name]
+                for name in self.services.providers
+            },
+            "custModel": custom.MODEL,
+            "provPrio": ",".join(self.device.provider),
+            "tgToken": self.services.telegram.token,
             "tgAllow": ",".join(map(str, chats)),
             "mcpOn": "1",
             **self.device.settings,

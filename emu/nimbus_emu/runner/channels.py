@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from nimbus_emu.errors import CheckFailed
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.monitor import Boot, EndedTurn
-from nimbus_emu.scenario.steps import Turn
+from nimbus_emu.scenario.steps import Consultation, Turn
+from nimbus_emu.standins import audio
 from nimbus_emu.standins.services import chat_id_of, group_id_of
 from nimbus_emu.standins.telegram_messages import Party, Post
 from nimbus_emu.wire.http import Request
@@ -20,6 +21,21 @@ class Sent(ABC):
     def result(self) -> EndedTurn: ...
 
 
+def _sound_of(turn: Turn, magic: bytes) -> bytes:
+    return audio.recording(magic, turn.transcript, turn.media_size)
+
+
+class _Synthesis(Sent):
+    def __init__(self, bench: Bench) -> None:
+        self._ended, self._earlier = bench.monitor.syntheses, len(bench.monitor.syntheses)
+
+    def is_over(self) -> bool:
+        return len(self._ended) > self._earlier
+
+    def result(self) -> EndedTurn:
+        return self._ended[self._earlier] if self.is_over() else EndedTurn("unanswered", [])
+
+
 class _OverTelegram(Sent):
     """Over when the device confirms the update, which may take more than one boot."""
 
@@ -27,7 +43,8 @@ class _OverTelegram(Sent):
         self._monitor, self._first_line = bench.monitor, len(bench.monitor.lines)
         sender = Party(chat_id_of(turn.sender), turn.sender)
         group = Party(group_id_of(turn.group), turn.group) if turn.group else None
-        post = Post(sender, turn.say, turn.media, turn.edited, group)
+        sound = _sound_of(turn, audio.OGG) if turn.media == "voice" else b""
+        post = Post(sender, turn.say, turn.media, turn.edited, group, sound)
         self._update = bench.services.telegram.post(post)
 
     def is_over(self) -> bool:
@@ -78,13 +95,16 @@ class _OverSerial(_Queued):
 
 class _OverWeb(_Queued):
     def __init__(self, bench: Bench, turn: Turn) -> None:
-        headers = {**bench.authorisation(), "content-type": "application/json"}
-        body = json.dumps({"text": turn.say}, ensure_ascii=False).encode()
-        boot = bench.monitor.boot
-        response = bench.request(Request("POST", "/api/chat", headers, body))
+        if turn.media:
+            path, kind, body = "/api/voice", "audio/L16", _sound_of(turn, b"")
+        else:
+            path, kind = "/api/chat", "application/json"
+            body = json.dumps({"text": turn.say}, ensure_ascii=False).encode()
+        headers, boot = {**bench.authorisation(), "content-type": kind}, bench.monitor.boot
+        response = bench.request(Request("POST", path, headers, body))
         if not response or response.status not in (200, 503):
             problem = f"{response.status} {response.text}" if response else "no answer"
-            raise CheckFailed(f"POST /api/chat did not take the message: {problem}")
+            raise CheckFailed(f"POST {path} did not take the message: {problem}")
         super().__init__(bench, "web", boot, response.status == 200)
 
     def result(self) -> EndedTurn:
@@ -98,7 +118,9 @@ class _OverWeb(_Queued):
         return EndedTurn(ended.outcome, [])
 
 
-def send(bench: Bench, turn: Turn) -> Sent:
+def send(bench: Bench, turn: Consultation) -> Sent:
+    if not isinstance(turn, Turn):
+        return _Synthesis(bench)
     if turn.via == "telegram":
         return _OverTelegram(bench, turn)
     return _OverSerial(bench, turn) if turn.via == "serial" else _OverWeb(bench, turn)

@@ -10,6 +10,7 @@ from nimbus_emu.runner.heap_trace import HeapTrace, trace_heap
 from nimbus_emu.runner.monitor import Line
 from nimbus_emu.runner.transcript import Entry, Exchange, Transcript
 from nimbus_emu.scenario.document import Loaded
+from nimbus_emu.scenario.steps import Turn
 from nimbus_emu.scenario.yaml_source import Source
 
 _FIRST_LINES = 100
@@ -79,13 +80,17 @@ def _as_written(source: Source, at: Location) -> str:
     return _one_line(node)[1:-1]
 
 
+def _as_shown(turn: Turn) -> str:
+    return f"[{turn.media}] {turn.words}" if turn.media else turn.say
+
+
 def _recorded_turn(exchange: Exchange) -> RecordedTurn:
     turn, result, questions = exchange.turn, exchange.result, exchange.script.questions
     return RecordedTurn(
         number=exchange.number,
-        sender=turn.sender,
-        via=turn.via,
-        say=turn.say,
+        sender=turn.sender if isinstance(turn, Turn) else "sub-agents",
+        via=turn.via if isinstance(turn, Turn) else "synthesis",
+        say=_as_shown(turn) if isinstance(turn, Turn) else "[FRESH RESULTS]",
         outcome=result.outcome if result else None,
         replies=result.replies if result else [],
         calls=len(questions),

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.runner.checks import first_difference, show
-from nimbus_emu.runner.suite import Result, run_file
+from nimbus_emu.runner.suite import Result, load_variants, run_loaded
+from nimbus_emu.scenario.document import Loaded
 from nimbus_emu.scenario.matching import ABSENT, is_equal
 from nimbus_emu.targets.base import Backend
 
@@ -67,9 +68,10 @@ def compare_traffic(left: dict[str, list[Any]], right: dict[str, list[Any]]) -> 
     return next(filter(None, found), None)
 
 
-def diff_file(left: Backend, right: Backend, seed: int, path: Path) -> Result:
+def _diff(left: Backend, right: Backend, seed: int, loaded: Loaded) -> Result:
     """Passes only when both targets pass and did the same."""
-    results = [run_file(backend, seed, path, keeps_traffic=True) for backend in (left, right)]
+    results = [run_loaded(loaded, backend, seed, keeps_traffic=True) for backend in (left, right)]
+    path = loaded.source.name
     seconds = sum(result.seconds for result in results)
     for result in results:
         if result.status in ("error", "skipped"):
@@ -81,7 +83,13 @@ def diff_file(left: Backend, right: Backend, seed: int, path: Path) -> Result:
     ]
     if divergence := compare_traffic(results[0].traffic, results[1].traffic):
         problems.insert(0, f"{path}: {divergence.describe(left.name, right.name)}")
-    verdict = Result(results[0].name, str(path), seconds=seconds)
+    verdict = Result(results[0].name, path, seconds=seconds)
     if problems:
         verdict.stop(CheckFailed(""), "\n".join(problems))
     return verdict
+
+
+def diff_file(left: Backend, right: Backend, seed: int, path: Path) -> list[Result]:
+    if isinstance(loaded := load_variants(path), Result):
+        return [loaded]
+    return [_diff(left, right, seed, variant) for variant in loaded]

@@ -15,6 +15,7 @@ _LOG_LINE = re.compile(r"[EWIDV] \([0-9]+\) ")
 _FRAME = re.compile(r"(REPLY|PROMPT BEGIN) len=([0-9]{1,6})")
 _REPLY_HEAD = re.compile(rb"ORCH REPLY \[([^\]]*)\]: ")
 _TURN_END = re.compile(r"I \([0-9]+\) agent: turn end chat=(\S+)(?: ref=(\S+))? outcome=(\S+)")
+_TURN_BEGIN = re.compile(r"I \([0-9]+\) agent: turn begin chat=(\S+)")
 _LOWEST_HEAP = re.compile(r"\bminheap=([0-9]+)")
 _TLS_OPEN = re.compile(r"I \([0-9]+\) tls: \S+: open, sessions=([0-9]+)")
 _ECHOES = ("TURN <- ", "TURN busy", "ERR unknown ", "WIFI provisioning ")
@@ -57,6 +58,7 @@ class Monitor:
         self.lines: list[Line] = []
         self.boot = Boot()
         self.outcome_of_update: dict[str, str] = {}
+        self.syntheses: list[EndedTurn] = []
         self.lowest_heap: int | None = None
         self.most_tls_sessions = 0
 
@@ -134,10 +136,15 @@ class Monitor:
             self._note_reset()
         elif frame := _FRAME.fullmatch(text):
             self._frame = frame[1] == "REPLY", int(frame[2])
+        elif begun := _TURN_BEGIN.match(text):
+            # What came between turns was a sub-agent's result.
+            self.boot.replies.pop(begun[1], None)
         elif ended := _TURN_END.match(text):
             chat, update, outcome = ended.groups()
             replies = self.boot.replies.pop(chat, [])
-            if update:
+            if update == "synthesis":
+                self.syntheses.append(EndedTurn(outcome, replies))
+            elif update:
                 self.outcome_of_update[update] = outcome
             else:
                 self.boot.ended[chat].append(EndedTurn(outcome, replies))

@@ -38,7 +38,8 @@ class Playback:
 
     def _serve(self, service: str, call: Call) -> None:
         services, request = self._bench.services, call.request
-        if any(script.answers for script in services.scripts.open):
+        # Speech is not recorded.
+        if request.path.endswith("/speech") or any(each.answers for each in services.scripts.open):
             return services.providers[service](call)
         services.providers[service].overhear(request)
         body, line = without_clock(request.data), f"{request.method} {request.path}"

@@ -17,11 +17,20 @@ from nimbus_emu.runner.limits import LimitChecks
 from nimbus_emu.runner.playback import Playback
 from nimbus_emu.runner.request_steps import run_http, run_mcp, run_serial
 from nimbus_emu.runner.snapshots import Snapshots
+from nimbus_emu.runner.sub_agent_checks import check_sub_agent
 from nimbus_emu.runner.turn_step import run_turn
 from nimbus_emu.scenario.document import Limits
 from nimbus_emu.scenario.recording import Exchange
-from nimbus_emu.scenario.steps import Expect, ExpectedCrash, Step, Turn
+from nimbus_emu.scenario.steps import (
+    Consultation,
+    Expect,
+    ExpectedCrash,
+    Fault,
+    Step,
+    SubAgent,
+)
 from nimbus_emu.scenario.values import SECOND
+from nimbus_emu.standins.ledger import Injection
 from nimbus_emu.wire.timers import NEVER
 
 # How long after its own end a step waits for a crash that it expects.
@@ -61,6 +70,7 @@ class Runner:
         self.warnings: list[str] = []
         self.refused: list[str] = []
         self.on_step_done: Callable[[], None] = lambda: None
+        self._sub_agents: list[tuple[SubAgent, Location]] = []
         self._is_cut_planned = False
         self._awaiting_crash = 0
         self._crashes_judged = 0
@@ -124,6 +134,8 @@ class Runner:
             self.bench.wait_for_upkeep()
         if self.bench.services.scripts.next_summary is not None:
             raise CheckFailed("the scripted `summary` was never asked for", ("steps",))
+        for script, at in self._sub_agents:
+            check_sub_agent(self.bench, script, at)
         self.playback.finish()
         self._limits.finish()
         self.warnings += [f"wrote the snapshot {path}" for path in self.snapshots.written]
@@ -135,9 +147,9 @@ class Runner:
 
     def _act(self, step: Step, at: Location, is_nested: bool) -> Any:
         bench = self.bench
-        if step.turn:
-            meanwhile = partial(self._start_during, step.turn, at)
-            return run_turn(bench, step.turn, at, self.snapshots, meanwhile)
+        if turn := step.turn or step.synthesis:
+            meanwhile = partial(self._start_during, turn, at)
+            return run_turn(bench, turn, at, self.snapshots, meanwhile)
         if step.http:
             return run_http(bench, step.http, at)
         if step.mcp:
@@ -156,12 +168,16 @@ class Runner:
         elif step.power_cut:
             bench.target.tripwire.arm(number=step.power_cut.at_write)
             self._is_cut_planned = True
-        elif step.fault and step.fault.network:
-            bench.services.mishaps.plan(step.fault.service, step.fault.network, step.fault.times)
         elif step.fault:
-            bench.services.ledger.inject(
-                step.fault.service, step.fault.status, step.fault.delay, step.fault.times
-            )
+            self._plan(step.fault)
+        elif step.agent:
+            # A copy, so that each round of a `repeat` is a sub-agent of its own.
+            self._sub_agents.append((script := step.agent.model_copy(), at))
+            bench.services.jobs.waiting.append(script)
+        elif step.telegram == "new_token":
+            bench.change_bot()
+        elif step.telegram:
+            bench.services.telegram.poll_as_rival()
         elif step.card:
             bench.target.change_card(step.card)
         elif step.repeat:
@@ -171,6 +187,18 @@ class Runner:
         else:
             bench.timeline.sleep(step.wait or 0)
         return None
+
+    def _plan(self, fault: Fault) -> None:
+        services = self.bench.services
+        first_provider = services.providers[self.bench.device.provider[0]]
+        endpoint = first_provider.TURN_ENDPOINT if fault.service == "provider" else fault.service
+        if fault.network:
+            services.mishaps.plan(endpoint, fault.network, fault.times)
+        else:
+            pause_s = fault.retry_after // SECOND
+            services.ledger.inject(
+                endpoint, Injection(fault.status, fault.delay, fault.times, pause_s)
+            )
 
     def _wokwi_step(self, step: Step, at: Location) -> None:
         """As in Wokwi, a crash fails nothing by itself: the next step may be waiting for it."""
@@ -192,7 +220,7 @@ class Runner:
         ]
         self._crashes_judged = len(crashes)
 
-    def _start_during(self, turn: Turn, at: Location) -> Callable[[], None]:
+    def _start_during(self, turn: Consultation, at: Location) -> Callable[[], None]:
         timeline, started = self.bench.timeline, self.bench.timeline.now_us
         tasks = [
             timeline.spawn(step.at, partial(self.step, step, (*at, "during", index), True))
@@ -214,6 +242,8 @@ class Runner:
     def _checked(self, expect: Expect, at: Location) -> Iterator[None]:
         monitor, timeline = self._monitor, self.bench.timeline
         first_line, first_crash, boot = len(monitor.lines), len(monitor.crashes), monitor.boot
+        telegram = self.bench.services.telegram
+        delivered = telegram.delivery_count
         tolerates = bool(expect.crash and Crash(expect.crash.kind).is_fatal)
         self._awaiting_crash += tolerates
         try:
@@ -227,6 +257,8 @@ class Runner:
                 self._check_crash(wanted, first_crash, (*at, "expect", "crash"))
             if expect.has("log"):
                 check("log", expect.log, monitor.text_since(first_line) or None, (*at, "expect"))
+            if expect.has("sent"):
+                check("sent", expect.sent, telegram.deliveries_since(delivered), (*at, "expect"))
             self._check_refusals()
         except CheckFailed as failure:
             failure.location = failure.location or at

@@ -10,7 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from nimbus_emu.scenario.document import DEFAULT_START, Device, SeededFact, SeededHistory
+from nimbus_emu.scenario.document import (
+    DEFAULT_START,
+    Device,
+    SeededFact,
+    SeededFile,
+    SeededHistory,
+)
 from nimbus_emu.standins.embedder import Embedder
 from nimbus_emu.standins.services import OWNER_CHAT, embedder_named
 
@@ -18,6 +24,7 @@ _DIMENSIONS = 256
 _DAY = 86_400
 _FLASH_SEGMENT_ROWS = 100
 _FLASH_ROWS = 500
+_MAGICS = {"png": b"\x89PNG", "jpg": b"\xff\xd8\xff", "jpeg": b"\xff\xd8\xff"}
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
 
@@ -68,6 +75,13 @@ def _history_rows(history: SeededHistory, now: int) -> Iterator[dict[str, Any]]:
         }
 
 
+def _content(name: str, given: str | SeededFile) -> bytes:
+    if isinstance(given, str):
+        return given.encode()
+    magic = _MAGICS.get(name.rpartition(".")[2], b"")
+    return magic + random.Random(0).randbytes(given.size - len(magic))
+
+
 def seeded_files(device: Device) -> dict[str, bytes]:
     root, now = "/mem" if device.sd else "/data", device.clock or DEFAULT_START
     journals: dict[str, list[dict[str, Any]]] = defaultdict(list)
@@ -81,4 +95,5 @@ def seeded_files(device: Device) -> dict[str, bytes]:
         day = f"{datetime.fromtimestamp(row['ts'], UTC):%Y-%m-%d}"
         name = day if device.sd else f"{(row['id'] - 1) // _FLASH_SEGMENT_ROWS + 1:08}"
         journals[f"{root}/episodic/{name}.jsonl"].append(row)
-    return {path: _journal(records) for path, records in journals.items()}
+    files = {f"{root}/files/{name}": _content(name, given) for name, given in device.files.items()}
+    return {path: _journal(records) for path, records in journals.items()} | files

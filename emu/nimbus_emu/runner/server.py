@@ -10,8 +10,7 @@ from typing import Any, Self
 
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.scenario.values import SECOND
-from nimbus_emu.standins.services import BOT_TOKEN, OPENAI_KEY, OWNER_CHAT
-from nimbus_emu.wire.http import Call, Response
+from nimbus_emu.standins.services import BOT_TOKEN, OPENAI_KEY, OWNER_CHAT, SECRETS
 from nimbus_emu.wire.link import Link, Peer
 from nimbus_emu.wire.sockets import LOOPBACK, Reactor
 
@@ -33,11 +32,6 @@ class _SerialClient:
 
     def closed(self) -> None:
         self._clients.remove(self._link)
-
-
-def _no_stand_in(call: Call) -> None:
-    problem = "the firmware does not call this service, so it has no stand-in"
-    call.respond(Response.of({"error": {"message": problem}}, 501))
 
 
 class Server:
@@ -63,7 +57,6 @@ class Server:
         serial_port = self._reactor.listen(
             lambda link: _SerialClient(bench, self._serial_clients, link)
         )
-        stand_ins.handlers |= {"anthropic": _no_stand_in, "mistral": _no_stand_in}
         return {
             "serial": f"socket://{LOOPBACK}:{serial_port}",
             "pty": self._open_terminal(),
@@ -71,6 +64,7 @@ class Server:
             "token": bench.token,
             "bot_token": BOT_TOKEN,
             "openai_key": OPENAI_KEY,
+            "keys": {name: SECRETS[name] for name in stand_ins.providers},
             "owner_chat": OWNER_CHAT,
             "services": {name: self.open_service(name) for name in stand_ins.handlers},
         }

@@ -1,10 +1,11 @@
 """Runs scenario files and says how each went."""
 
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,6 +20,7 @@ from nimbus_emu.runner.snapshots import Snapshots
 from nimbus_emu.runner.transcript import Transcript
 from nimbus_emu.runner.workers import in_parallel
 from nimbus_emu.scenario.document import Device, Loaded, load
+from nimbus_emu.scenario.matrix import variants
 from nimbus_emu.scenario.needs import reason_to_skip
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.scenario.yaml_source import Source
@@ -123,28 +125,38 @@ def run_loaded(
     return result
 
 
-def run_file(
-    backend: Backend,
-    seed: int,
-    path: Path,
-    keeps_traffic: bool = False,
-    state_dir: Path | None = None,
-    updates_snapshots: bool = False,
-    keeps_chronicle: bool = False,
-) -> Result:
+def load_variants(path: Path) -> list[Loaded] | Result:
+    """The result of a file that cannot be loaded says why."""
     try:
         loaded = load(Source.read(path))
+        return variants(loaded, loaded.scenario.name or path.stem)
     except BadInput as error:
         result = Result(path.stem, str(path))
         result.stop(error, str(error))
         return result
-    return run_loaded(
-        loaded, backend, seed, keeps_traffic, state_dir, updates_snapshots, keeps_chronicle
-    )
 
 
-def _run_keeping(run: Callable[..., Result], state_dirs: Mapping[Path, Path], path: Path) -> Result:
-    return run(path, state_dir=state_dirs.get(path))
+def run_variants(
+    backend: Backend, seed: int, state_dirs: Mapping[Path, Path], path: Path, **extras: Any
+) -> list[Result]:
+    if isinstance(loaded := load_variants(path), Result):
+        return [loaded]
+    results, kept = [], state_dirs.get(path)
+    for number, variant in enumerate(loaded, 1):
+        folder = kept.with_name(f"{kept.name}~{number}") if kept and len(loaded) > 1 else kept
+        results.append(run_loaded(variant, backend, seed, state_dir=folder, **extras))
+    return results
+
+
+def worst_of(results: Sequence[Result]) -> Result:
+    return max(results, key=lambda result: (result.exit_code, result.status != "skipped"))
+
+
+def run_file(
+    backend: Backend, seed: int, path: Path, keeps_traffic: bool = False, **extras: Any
+) -> Result:
+    """Of a matrix, the variant that went worst."""
+    return worst_of(run_variants(backend, seed, {}, path, keeps_traffic=keeps_traffic, **extras))
 
 
 def _until_breakdown(results: Iterable[Result]) -> Iterator[Result]:
@@ -167,10 +179,9 @@ def run_files(
     **extras: Any,
 ) -> Generator[Result, None, None]:
     """In the order of `paths`."""
-    run_one = partial(run_file, backend, seed, **extras)
-    run = partial(_run_keeping, run_one, state_dirs)
+    run = partial(run_variants, backend, seed, state_dirs, **extras)
     with closing(in_parallel(run, paths, 1 if backend.name == "board" else workers)) as results:
-        yield from _until_breakdown(results)
+        yield from _until_breakdown(chain.from_iterable(results))
 
 
 def exit_code_of(results: Sequence[Result]) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from nimbus_emu.errors import Location
-from nimbus_emu.scenario.steps import Turn
+from nimbus_emu.scenario.steps import Consultation
 from nimbus_emu.standins.script import Script
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _ANSWERS_MAX = 8
 @dataclass
 class Exchange:
     number: int
-    turn: Turn
+    turn: Consultation
     script: Script
     # None when the scenario stopped during the turn.
     result: "TurnResult | None" = None
@@ -28,10 +28,14 @@ class Exchange:
     @property
     def answers(self) -> list[str]:
         """What the provider delivered."""
-        if not self.script.questions:
+        if not (questions := self.script.questions):
             return []
         return [
-            replace(self.script, delivered=index).answer(self.script.questions[-1])
+            str(
+                replace(self.script, delivered=index).answer(
+                    questions[min(index, len(questions) - 1)]
+                )
+            )
             for index in range(min(self.script.delivered, _ANSWERS_MAX))
         ]
 
@@ -56,7 +60,7 @@ class Transcript:
         kept = self.first if len(self.first) < _FIRST_STEPS else self.last
         kept.append(Entry(time_us, at, exchange))
 
-    def note_turn(self, time_us: int, at: Location, turn: Turn, script: Script) -> Exchange:
+    def note_turn(self, time_us: int, at: Location, turn: Consultation, script: Script) -> Exchange:
         self.turns += 1
         exchange = Exchange(self.turns, turn, script)
         self.note_step(time_us, at, exchange)

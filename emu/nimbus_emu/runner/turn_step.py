@@ -1,7 +1,7 @@
 """Runs one turn and checks it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from nimbus_emu.errors import CheckFailed, Location
@@ -10,13 +10,16 @@ from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.checks import check, show
 from nimbus_emu.runner.snapshots import Snapshots
 from nimbus_emu.scenario.expectations import is_positive, snapshot_name
-from nimbus_emu.scenario.steps import Turn
+from nimbus_emu.scenario.steps import Consultation, Turn
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.standins.script import Script
 from nimbus_emu.wire.http import Request
 
+_OF_A_REQUEST = ("prompt", "input", "request", "turn", "tools", "tool_results")
 # A little over the firmware's own 120 s for a provider call.
 _PATIENCE = 150 * SECOND
+# And over its 30 minutes for a sub-agent.
+_JOB_PATIENCE = 33 * 60 * SECOND
 
 
 @dataclass
@@ -30,6 +33,9 @@ class TurnResult:
     input: str | None = None
     request: dict[str, Any] | None = None
     turn: Any = None
+    tools: list[str] = field(default_factory=list)
+    tool_results: list[str] = field(default_factory=list)
+    providers: list[str] = field(default_factory=list)
 
     @property
     def reply(self) -> str | None:
@@ -55,7 +61,7 @@ def _check_fit(script: Script, at: Location) -> None:
         )
 
 
-def _is_foreseen(turn: Turn, outcome: str) -> bool:
+def _is_foreseen(turn: Consultation, outcome: str) -> bool:
     """Whether the step shows that it counts on the turn not ending well."""
     expect = turn.expect
     if any(map(expect.has, ("outcome", "reply", "replies", "crash"))) or is_positive(expect.log):
@@ -65,7 +71,7 @@ def _is_foreseen(turn: Turn, outcome: str) -> bool:
     return bool(turn.llm_raw) if outcome == "bad_turn" else outcome == "ignored" and not turn.llm
 
 
-def _check_ending(turn: Turn, script: Script, result: TurnResult, at: Location) -> None:
+def _check_ending(turn: Consultation, script: Script, result: TurnResult, at: Location) -> None:
     if result.outcome != "ok" and _is_foreseen(turn, result.outcome):
         return
     ending = (
@@ -84,7 +90,7 @@ def _check_ending(turn: Turn, script: Script, result: TurnResult, at: Location) 
 
 def run_turn(
     bench: Bench,
-    turn: Turn,
+    turn: Consultation,
     at: Location,
     snapshots: Snapshots,
     meanwhile: Callable[[], Callable[[], None]],
@@ -95,53 +101,53 @@ def run_turn(
         bench.provision()
     if turn.summary is not None:
         scripts.next_summary = turn.summary
-    script = Script(turn.say, answers, turn.delay)
+    is_synthesis = not isinstance(turn, Turn)
+    script = Script(turn.words if isinstance(turn, Turn) else "", answers, turn.delay, is_synthesis)
+    if isinstance(turn, Turn) and turn.speech:
+        bench.services.context.speech = turn.speech
     scripts.open.append(script)
     noted = bench.transcript and bench.transcript.note_turn(bench.timeline.now_us, at, turn, script)
     try:
         join = meanwhile()
         sent = channels.send(bench, turn)
-        patience = (_PATIENCE + max(other.delay_us for other in scripts.open)) * len(scripts.open)
+        each_call = _PATIENCE * len(bench.device.provider) + max(
+            one.delay_us for one in scripts.open
+        )
+        patience = each_call * sum(max(len(other.answers), 1) for other in scripts.open)
+        patience += _JOB_PATIENCE * is_synthesis
         patience += max((step.at for step in turn.during), default=0) + turn.delay
         bench.timeline.wait(lambda: script.misfit or sent.is_over(), patience)
         _check_fit(script, at)
         bench.timeline.settle()
         outcome, replies = sent.result()
+        if is_synthesis and not sent.is_over() and not turn.expect.has("outcome"):
+            raise CheckFailed("no synthesis turn came; had it happened in an earlier step?", at)
     finally:
         scripts.open.remove(script)
     result = TurnResult(outcome, replies, len(script.questions), script.embedded)
     if noted:
         noted.result = result
     if script.questions:
-        result.prompt, result.input, _, result.request = script.questions[-1]
+        last = script.questions[-1]
+        result.prompt, result.input, result.request = last.prompt, last.input, last.body
+        result.tools, result.tool_results = last.tools, last.tool_results
+        result.providers = [question.provider for question in script.questions]
         result.turn = _parsed_turn(bench) if turn.expect.has("turn") else None
-    bench.services.ledger.record("turns", {"say": turn.say, "outcome": outcome, "replies": replies})
+    bench.services.ledger.record(
+        "turns", {"say": script.say, "outcome": outcome, "replies": replies}
+    )
     join()
     _check_turn(turn, result, at, snapshots)
     _check_ending(turn, script, result, at)
     return result
 
 
-def _check_turn(turn: Turn, result: TurnResult, at: Location, snapshots: Snapshots) -> None:
-    for name in (
-        "outcome",
-        "reply",
-        "replies",
-        "calls",
-        "embedded",
-        "prompt",
-        "input",
-        "request",
-        "turn",
-    ):
+def _check_turn(turn: Consultation, result: TurnResult, at: Location, snapshots: Snapshots) -> None:
+    for name in ("outcome", "reply", "replies", "calls", "providers", "embedded", *_OF_A_REQUEST):
         if not turn.expect.has(name):
             continue
         expected = getattr(turn.expect, name)
-        if (
-            name in ("prompt", "input", "request", "turn")
-            and expected is not None
-            and not result.calls
-        ):
+        if name in _OF_A_REQUEST and expected is not None and not result.calls:
             problem = f"there is no {name} to check: the provider was never called"
             raise CheckFailed(
                 f"{problem} (the turn ended as `{result.outcome}`)", (*at, "expect", name)

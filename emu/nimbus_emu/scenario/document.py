@@ -1,5 +1,6 @@
 """A whole scenario, and how one is loaded."""
 
+import re
 from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import (
@@ -16,14 +17,16 @@ from nimbus_emu.errors import BadInput, Location
 from nimbus_emu.scenario.firmware_options import FirmwareOptions
 from nimbus_emu.scenario.recording import Exchange
 from nimbus_emu.scenario.settings import Settings
-from nimbus_emu.scenario.steps import Expect, Step, all_steps
+from nimbus_emu.scenario.steps import Expect, Step, all_steps, as_list
 from nimbus_emu.scenario.values import Duration, Node, Size, Start, Text, parse_date, problem
 from nimbus_emu.scenario.yaml_source import Source
 from nimbus_emu.targets.base import Capability
 
 DEFAULT_START = parse_date("2026-03-02T09:00:00Z")
+_PLAIN_NAME = r"[a-z0-9_-][a-z0-9_.-]{0,%d}(?<!\.)"
 _SEEDED_MESSAGES_MAX = 500_000
 
+TurnProvider = Literal["openai", "anthropic", "custom"]
 NodeT = TypeVar("NodeT", bound=Node)
 
 
@@ -33,6 +36,10 @@ class SeededFact(Node):
     permanent: bool = False
     creator: bool = False
     age: Duration = 0
+
+
+class SeededFile(Node):
+    size: Annotated[Size, Field(ge=16, le=8 * 2**20)]
 
 
 class SeededHistory(Node):
@@ -84,6 +91,14 @@ class Device(Node):
     """The owner's chat over the days before the scenario."""
     embedder: Literal["words", "minilm"] = "words"
     """What answers embedding requests: shared words, or the model all-MiniLM-L6-v2."""
+    provider: Annotated[
+        list[TurnProvider],
+        Field(min_length=1),
+        BeforeValidator(as_list, json_schema_input_type=TurnProvider | list[TurnProvider]),
+    ] = ["openai"]
+    """Who takes the turns. A list gives the order of failover."""
+    files: dict[str, Text | SeededFile] = {}
+    """What its file store holds, by project/name: a text, or {size}."""
     settings: Settings = {}
     """What the owner has set, by the names of POST /api/orch."""
     options: FirmwareOptions = Field(default_factory=FirmwareOptions)
@@ -94,9 +109,17 @@ class Device(Node):
         """The names that the scenario's turns use for a group."""
         return self._groups
 
+    def with_groups(self, groups: frozenset[str]) -> Self:
+        self._groups = groups
+        return self
+
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.state and (self.memories or self.history):
+        for name in self.files:
+            if not self.sd or not re.fullmatch(f"{_PLAIN_NAME % 23}/{_PLAIN_NAME % 47}", name):
+                needs = "a card, and a name like notes/plan.md"
+                raise problem(f"a stored file needs {needs}", "files", name)
+        if self.state and (self.memories or self.history or self.files):
             raise problem(
                 "seeded data would replace what is in `state`; give one or the other", "state"
             )
@@ -153,6 +176,8 @@ class Scenario(Node):
     requires: list[Capability] = []
     """Capabilities beyond those that the steps imply."""
     device: Device = Field(default_factory=Device)
+    matrix: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
+    """Runs it with each combination of these values for `device`'s keys, such as `provider`."""
     limits: Limits = Field(default_factory=Limits)
     boot: Boot = Field(default_factory=Boot)
     steps: list[Step]
@@ -165,7 +190,7 @@ class Scenario(Node):
     @model_validator(mode="after")
     def _tell_groups_from_people(self) -> Self:
         turns = (step.turn for step in all_steps(self.steps) if step.turn)
-        self.device._groups = frozenset(turn.group for turn in turns if turn.group)
+        self.device.with_groups(frozenset(turn.group for turn in turns if turn.group))
         return self
 
 

@@ -14,6 +14,7 @@ class FirmwareOptions(Node):
     console_turn: Literal["turn_task", "main_loop"] = "turn_task"
     turn_floor: HeapSize = 52_000
     recall_floor: HeapSize = 52_000
+    loop_floor: HeapSize = 56_000
     make_parent_dirs: bool = True
     atomic_saves: bool = True
     turn_stack: Annotated[Size, Field(ge=1024, le=65_536)] = 24_576

@@ -27,7 +27,7 @@ def _writes(step: Step) -> bool:
 def _needs_of(steps: list[Step]) -> Iterator[Capability]:
     for step in all_steps(steps):
         turn = step.turn
-        if turn or step.mcp or step.fault or step.clock:
+        if turn or step.synthesis or step.telegram or step.mcp or step.fault or step.clock:
             yield Capability.PROVISIONING
         if step.power_cut or step.route:
             yield Capability.TRIPWIRE
@@ -35,7 +35,12 @@ def _needs_of(steps: list[Step]) -> Iterator[Capability]:
             yield Capability.CARD
         if _writes(step):
             yield Capability.WRITES
-        if step.http or step.mcp or (turn and (turn.via == "web" or turn.expect.has("turn"))):
+        if (
+            step.http
+            or step.mcp
+            or step.telegram
+            or (turn and (turn.via == "web" or turn.expect.has("turn")))
+        ):
             yield Capability.HTTP
         yield from _REBOOTS.get(step.reboot or "", ())
         if (step.wait or 0) > _LONGEST_REAL_WAIT:
@@ -44,7 +49,7 @@ def _needs_of(steps: list[Step]) -> Iterator[Capability]:
 
 def reason_to_skip(scenario: Scenario, backend: Backend) -> str | None:
     needs, device = {*scenario.requires, *_needs_of(scenario.steps)}, scenario.device
-    if device.sd and (device.memories or device.history):
+    if device.sd and (device.memories or device.history or device.files):
         needs.add(Capability.CARD)
     if not device.sd or device.state or device.flash:
         needs.add(Capability.FLASH)

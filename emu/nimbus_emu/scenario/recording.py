@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from nimbus_emu.scenario.values import Duration, Node, Text, problem
 
-Provider = Literal["openai"]
+Provider = Literal["openai", "anthropic", "mistral", "custom"]
 
 
 class Exchange(Node):

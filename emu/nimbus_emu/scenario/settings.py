@@ -1,6 +1,7 @@
 """The device settings that a scenario may choose, as the firmware declares them."""
 
 import json
+import re
 from typing import Annotated
 
 from pydantic import AfterValidator
@@ -10,6 +11,7 @@ from nimbus_model.sources import FIRMWARE_DIR
 
 # The harness sets the addresses, so that a scenario cannot send a device anywhere else.
 _HARNESS_OWNED = ("Base", "Dial", "caCert")
+_HOSTS = r"( *(openai|anthropic|custom) *(,|$))*"
 
 
 def _check(settings: dict[str, str]) -> dict[str, str]:
@@ -23,6 +25,8 @@ def _check(settings: dict[str, str]) -> dict[str, str]:
             value = {"true": "1", "false": "0"}.get(value, value)
             if value not in ("0", "1"):
                 raise problem(f"`{name}` is true or false", name)
+        if rules["kind"] == "hosts" and not re.fullmatch(_HOSTS, value):
+            raise problem(f"`{name}` names openai, anthropic or custom, with commas between", name)
         if len(value.encode()) > rules["max"]:
             raise problem(f"`{name}` is longer than the limit of {rules['max']} bytes", name)
         checked[name] = value

@@ -16,7 +16,7 @@ from nimbus_emu.scenario.expectations import (
     SnapshotOrText,
     check_text,
 )
-from nimbus_emu.scenario.values import Clock, Duration, Node, Text, parse_text, problem
+from nimbus_emu.scenario.values import Clock, Duration, Node, Size, Text, parse_text, problem
 from nimbus_emu.standins.mishaps import MishapKind
 from nimbus_emu.targets.base import Route
 
@@ -26,9 +26,11 @@ _CONSOLE_TEXT_MAX = 507
 _METHODS = ("get", "post", "put", "delete")
 _WOKWI_PART_STEPS = ("set-control", "expect-pin", "expect-chip-output", "take-screenshot", "touch")
 
+Service = Literal["openai", "anthropic", "mistral", "custom", "telegram"]
 Media = Literal["voice", "photo", "sticker", "document", "video", "audio"]
+AudioSize = Annotated[Size, Field(le=25_000_000)]
 Outcome = Literal[
-    "ok", "low_heap", "no_key", "provider_failed", "bad_turn", "not_stored",
+    "ok", "low_heap", "no_key", "provider_failed", "bad_turn", "not_stored", "not_heard", "command",
     "ignored", "skipped", "busy", "lost", "unanswered",
 ]  # fmt: skip
 
@@ -42,7 +44,7 @@ def _crash_from_kind(value: Any) -> Any:
     return {"kind": value} if isinstance(value, str) else value
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
@@ -54,6 +56,8 @@ class Expect(Node):
         BeforeValidator(_crash_from_kind, json_schema_input_type=CrashKind | ExpectedCrash | None),
     ] = None
     """The crash that must happen. Any other fails the step."""
+    sent: ExpectedData = None
+    """All that Telegram took during the step: {to, kind, text}, and for a file {name, bytes}."""
 
 
 class TurnExpect(Expect):
@@ -73,29 +77,30 @@ class TurnExpect(Expect):
     """How many times the provider was asked for this turn."""
     embedded: ExpectedTexts = None
     """The texts that were sent to be embedded."""
+    tools: ExpectedTexts = None
+    """The tools that the last request offered, by their names on the wire."""
+    tool_results: ExpectedTexts = None
+    """What the device answered to the turn's tool calls."""
+    providers: ExpectedTexts = None
+    """Who was asked, call by call."""
     outcome: Outcome | None = None
     """How the turn ended."""
 
 
-class Turn(Node):
-    say: Text = ""
-    """The user's message. With `media` it is the caption, and may be left out."""
-    via: Literal["telegram", "serial", "web"] = "telegram"
-    sender: Text = Field(OWNER, alias="from")
-    """A name or a chat id. Only the owner and those in `device.allow` are answered."""
-    media: Media | None = None
-    """What the Telegram message carries."""
-    edited: bool = False
-    """Sends it as an edit of the last message that a person posted in the chat."""
-    group: Text | None = None
-    """Posts it in this group, by name or id. The group is answered if `device.allow` lists it."""
+class Speech(Node):
+    size: AudioSize = 2000
+    format: Literal["mp3", "wav"] = "mp3"
+    """`wav` is a provider that ignores the format that was asked for."""
+
+
+class Consultation(Node):
     llm: Annotated[
         list[dict[str, Any]],
-        BeforeValidator(_as_list, json_schema_input_type=dict[str, Any] | list[dict[str, Any]]),
+        BeforeValidator(as_list, json_schema_input_type=dict[str, Any] | list[dict[str, Any]]),
     ] = []
     """The orch_turn that the provider answers. A list scripts several calls."""
     llm_raw: Annotated[
-        list[Text], BeforeValidator(_as_list, json_schema_input_type=str | list[str])
+        list[Text], BeforeValidator(as_list, json_schema_input_type=str | list[str])
     ] = []
     """The provider's exact text, unchecked."""
     delay: Duration = 0
@@ -107,14 +112,48 @@ class Turn(Node):
     expect: TurnExpect = Field(default_factory=TurnExpect)
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check_answers(self) -> Self:
         if self.llm and self.llm_raw:
             raise problem("give `llm` or `llm_raw`, not both", "llm_raw")
+        return self
+
+
+class Turn(Consultation):
+    say: Text = ""
+    """The user's message. With `media` it is the caption, and may be left out."""
+    via: Literal["telegram", "serial", "web"] = "telegram"
+    sender: Text = Field(OWNER, alias="from")
+    """A name or a chat id. Only the owner and those in `device.allow` are answered."""
+    media: Media | None = None
+    """What the Telegram message carries."""
+    edited: bool = False
+    """Sends it as an edit of the last message that a person posted in the chat."""
+    group: Text | None = None
+    """Posts it in this group, by name or id. The group is answered if `device.allow` lists it."""
+    transcript: Text = ""
+    """What is said in a voice note."""
+    media_size: AudioSize = 2000
+    """Of a voice note."""
+    speech: Speech | None = None
+    """What the provider's next piece of speech is like."""
+
+    @property
+    def words(self) -> str:
+        """As the provider should get them."""
+        return "\n".join(filter(None, (self.say, self.transcript.strip())))
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
         if not self.has("say") and not self.media:
             raise problem("`say` is missing", "say")
         for key in ("media", "edited", "group"):
-            if self.via != "telegram" and getattr(self, key):
+            is_microphone = (self.via, key, self.media) == ("web", "media", "voice")
+            if self.via != "telegram" and getattr(self, key) and not is_microphone:
                 raise problem(f"`{key}` needs `via: telegram`", key)
+        if self.transcript and self.media != "voice":
+            raise problem("`transcript` needs `media: voice`", "transcript")
+        if self.via == "web" and self.media and self.say:
+            raise problem("a recording on the web has no caption; use `transcript`", "say")
         if self.group is not None and not self.group.strip("-0 "):
             raise problem("`group` needs a name, or an id other than 0", "group")
         if not self.say.strip() and not self.media:
@@ -131,6 +170,24 @@ class Turn(Node):
         if self.via == "serial" and not fits:
             raise problem(f"the console takes one line of at most {_CONSOLE_TEXT_MAX} bytes", "say")
         return self
+
+
+class SubAgentExpect(Node):
+    brief: ExpectedText = None
+    """The task with its skill and documents."""
+    request: ExpectedData = None
+    provider: ExpectedText = None
+    cancelled: bool | None = None
+
+
+class SubAgent(Node):
+    task: Text = ""
+    """A part of its brief, which tells it from other sub-agents."""
+    result: Text | None = None
+    fails: bool = False
+    takes: Duration = 30_000_000
+    checks: SubAgentExpect = Field(default_factory=SubAgentExpect, alias="expect")
+    """Checked when the scenario ends."""
 
 
 class HttpExpect(Expect):
@@ -221,7 +278,14 @@ class Serial(Node):
 
 
 class Fault(Node):
-    service: Literal["responses", "embeddings", "getUpdates", "sendMessage"]
+    service: Literal[
+        "provider", "responses", "messages", "completions", "embeddings", "transcriptions",
+        "speech", "sessions", "poll", "getUpdates", "sendMessage", "getFile", "download",
+        "sendVoice", "sendAudio", "sendPhoto", "sendDocument",
+    ]  # fmt: skip
+    """An endpoint. `provider` is the one at which the first provider takes a turn."""
+    retry_after: Duration = 0
+    """With a `status`: how long the service asks to be left alone."""
     status: int | None = Field(default=None, ge=400, le=599)
     network: MishapKind | None = None
     """What goes wrong on the way."""
@@ -260,6 +324,12 @@ def _as_bytes(value: Any) -> bytes:
 
 class Step(Node):
     turn: Turn | None = None
+    agent: SubAgent | None = None
+    """Scripts a sub-agent that a later step starts."""
+    synthesis: Consultation | None = None
+    """Waits for the turn that follows the sub-agents' results."""
+    telegram: Literal["new_token", "rival"] | None = None
+    """The owner moves the device to another bot, or another program polls with its token."""
     http: Http | None = None
     mcp: Mcp | None = None
     serial: Serial | None = None
@@ -271,7 +341,7 @@ class Step(Node):
     """Jumps the calendar: +31d, -2h, or a date."""
     fault: Fault | None = None
     """Makes a service answer with an error."""
-    route: Annotated[dict[Literal["openai", "telegram"], Route], Field(min_length=1)] | None = None
+    route: Annotated[dict[Service, Route], Field(min_length=1)] | None = None
     """What connections to a service meet, until it is `up` again."""
     power_cut: PowerCut | None = None
     """Cuts the power in a later step. It returns at once."""
@@ -296,7 +366,8 @@ class Step(Node):
 
     @property
     def children(self) -> list["Step"]:
-        return [*self.turn.during] if self.turn else self.repeat.steps if self.repeat else []
+        consulted = self.turn or self.synthesis
+        return [*consulted.during] if consulted else self.repeat.steps if self.repeat else []
 
     def expects(self, crash_kind: str) -> bool:
         own = self.expect, getattr(getattr(self, self.verb), "expect", self.expect)

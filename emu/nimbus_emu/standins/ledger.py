@@ -1,7 +1,16 @@
 """What all stand-ins share: the record of traffic, the refusals, and the faults to inject."""
 
 from collections import defaultdict, deque
-from typing import Any
+from typing import Any, NamedTuple
+
+from nimbus_emu.wire.http import Request, Response
+
+
+def endpoint_of(request: Request) -> str:
+    """Its name in a scenario's `fault`."""
+    if request.method == "GET" and request.path.startswith(("/v1/", "/file/")):
+        return "poll" if request.path.startswith("/v1/") else "download"
+    return request.path.rpartition("/")[2]
 
 
 class Refusal(Exception):
@@ -10,10 +19,24 @@ class Refusal(Exception):
     def __init__(self, status: int, message: str, code: str | None = None) -> None:
         super().__init__(message)
         self.status, self.code = status, code
+        self.retry_after_s = 0
+
+    def response(self, body: Any) -> Response:
+        response = Response.of(body, self.status)
+        if self.retry_after_s:
+            response.headers["retry-after"] = str(self.retry_after_s)
+        return response
 
 
-class InjectedFault(Refusal):
-    """An error that a scenario asked for, and so no mistake of the firmware's."""
+class Foreseen(Refusal):
+    """An error that a scenario asked for, or that sound firmware can meet."""
+
+
+class Injection(NamedTuple):
+    status: int | None
+    delay_us: int
+    times: int
+    retry_after_s: int = 0
 
 
 class Ledger:
@@ -21,7 +44,7 @@ class Ledger:
         self._keeps_traffic = keeps_traffic
         self.traffic: dict[str, list[Any]] = defaultdict(list)
         self.refusals: deque[str] = deque(maxlen=100)
-        self._faults: dict[str, tuple[int | None, int, int]] = {}
+        self._faults: dict[str, Injection] = {}
         self._unmet: set[str] = set()
 
     def record(self, service: str, entry: Any) -> None:
@@ -29,11 +52,11 @@ class Ledger:
             self.traffic[service].append(entry)
 
     def note_refusal(self, what: str, refusal: Refusal) -> None:
-        if not isinstance(refusal, InjectedFault):
+        if not isinstance(refusal, Foreseen):
             self.refusals.append(f"{what}: {refusal.status} {refusal}")
 
-    def inject(self, endpoint: str, status: int | None, delay_us: int, times: int) -> None:
-        self._faults[endpoint] = status, delay_us, times
+    def inject(self, endpoint: str, fault: Injection) -> None:
+        self._faults[endpoint] = fault
         self._unmet.add(endpoint)
 
     def clear_faults(self) -> None:
@@ -44,11 +67,13 @@ class Ledger:
 
     def raise_injected(self, endpoint: str) -> int:
         """Otherwise returns how late to answer."""
-        status, delay_us, times = self._faults.get(endpoint, (None, 0, 0))
-        if not times:
+        fault = self._faults.get(endpoint)
+        if not fault or not fault.times:
             return 0
-        self._faults[endpoint] = status, delay_us, times - 1
+        self._faults[endpoint] = fault._replace(times=fault.times - 1)
         self._unmet.discard(endpoint)
-        if status:
-            raise InjectedFault(status, "injected by the scenario")
-        return delay_us
+        if not fault.status:
+            return fault.delay_us
+        refusal = Foreseen(fault.status, "injected by the scenario")
+        refusal.retry_after_s = fault.retry_after_s
+        raise refusal

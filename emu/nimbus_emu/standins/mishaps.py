@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
+from nimbus_emu.standins.ledger import endpoint_of
 from nimbus_emu.wire.http import Call, Handler, Response
 from nimbus_emu.wire.link import Link
 from nimbus_emu.wire.timers import Timers
@@ -16,7 +17,6 @@ MishapKind = Literal[
 
 _DRIP_PIECES = 20
 _DRIP_PAUSE_US = 200_000
-_CHUNK_BYTES = 97
 _HUGE_PADDING = b" " * 300_000
 _RETRY_AFTER_S = 3
 _IN_THE_SERVICES_PLACE = {
@@ -38,19 +38,12 @@ class _Plan:
     spared: int
 
 
-def _in_chunks(response: Response) -> bytes:
-    head = response.to_bytes().partition(b"content-length")[0]
-    body = response.body
-    pieces = [body[at : at + _CHUNK_BYTES] for at in range(0, len(body), _CHUNK_BYTES)]
-    chunks = (b"%x\r\n%s\r\n" % (len(piece), piece) for piece in [*pieces, b""])
-    return head + b"transfer-encoding: chunked\r\n\r\n" + b"".join(chunks)
-
-
 class Mishaps:
     def __init__(self, timers: Timers) -> None:
         self._timers = timers
         self._plans: dict[str, _Plan] = {}
         self.requests: Counter[str] = Counter()
+        self.hosts: set[str] = set()
         self.unmet: set[str] = set()
 
     def plan(self, endpoint: str, kind: MishapKind, times: int = 1, spared: int = 0) -> None:
@@ -62,7 +55,8 @@ class Mishaps:
         self._plans.clear()
 
     def serve(self, handler: Handler, call: Call) -> None:
-        kind = self._mishap_for(call.request.path.rpartition("/")[2])
+        self.hosts.add(call.request.headers.get("host", ""))
+        kind = self._mishap_for(endpoint_of(call.request))
         if kind == "dropped":
             call.hang_up()
         elif kind in _IN_THE_SERVICES_PLACE:
@@ -86,7 +80,7 @@ class Mishaps:
     def _deliver(self, kind: MishapKind, call: Call, link: Link, response: Response) -> None:
         whole = response.to_bytes()
         if kind == "chunked":
-            link.send(_in_chunks(response))
+            link.send(replace(response, is_chunked=True).to_bytes())
         elif kind == "huge":
             link.send(replace(response, body=response.body + _HUGE_PADDING).to_bytes())
         elif kind == "dripping":

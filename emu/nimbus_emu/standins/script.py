@@ -1,21 +1,83 @@
-"""What the provider answers: each turn's scripted answers, and an echo for anything else."""
+"""What the providers answer: each turn's scripted answers, and defaults for anything else."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from nimbus_emu.standins.answers import Misfit, complete, echo
 
+TURN_TOOL = "orch_turn"
 _SUMMARY_MARKER = "[SUMMARISE]"
 _USER_MARKER = "[USER]\n"
+_RESULTS_MARKER = "[FRESH RESULTS]\n"
 
 
-class Question(NamedTuple):
+@dataclass
+class Question:
     """A provider request, whatever its wire format."""
 
+    provider: str
     prompt: str
     input: str
     schema: dict[str, Any] | None
     body: dict[str, Any]
+    # The names that it may call besides `orch_turn`.
+    tools: list[str] = field(default_factory=list)
+    tool_results: list[str] = field(default_factory=list)
+    # Whether the turn is wanted as a call of `orch_turn`.
+    wants_call: bool = False
+
+    @property
+    def is_synthesis(self) -> bool:
+        return _RESULTS_MARKER in self.input.partition(_USER_MARKER)[0]
+
+
+class Answer(NamedTuple):
+    text: str | None = None
+    # Each with its arguments as JSON.
+    calls: tuple[tuple[str, str], ...] = ()
+    is_refusal: bool = False
+    is_cut_off: bool = False
+
+    def __str__(self) -> str:
+        return "\n".join([*map(" ".join, self.calls), *filter(None, [self.text])])
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name))
+
+
+def _call_of(tool: Any, question: Question) -> tuple[str, str]:
+    if not question.tools:
+        raise Misfit("the device offered no tools; is orchLoop on, and a round left?", ("tools",))
+    if not isinstance(tool, dict) or "name" not in tool or tool.keys() - {"name", "args"}:
+        raise Misfit("a tool call is {name, args}", ("tools",))
+    # A model can also invent a tool, so one that was not offered is called all the same.
+    invented, arguments = str(tool["name"]).replace(".", "_"), tool.get("args", {})
+    name = next((each for each in question.tools if _letters(each) == _letters(invented)), invented)
+    return name, arguments if isinstance(arguments, str) else json.dumps(arguments)
+
+
+def _completed(scripted: dict[str, Any], question: Question) -> Answer:
+    turn = dict(scripted)
+    if "refusal" in turn:
+        return Answer(str(turn["refusal"]), is_refusal=True)
+    tools, is_cut_off = turn.pop("tools", []), bool(turn.pop("cut_off", False))
+    calls = tuple(
+        _call_of(tool, question) for tool in (tools if isinstance(tools, list) else [tools])
+    )
+    if calls and not turn:
+        return Answer(None, calls)
+    if question.schema is None:
+        raise Misfit("the device sent no schema")
+    text = complete(turn, question.schema)
+    if is_cut_off:
+        return Answer(text[: len(text) // 2], is_cut_off=True)
+    return _as_wanted(text, question, calls)
+
+
+def _as_wanted(text: str, question: Question, calls: tuple[tuple[str, str], ...] = ()) -> Answer:
+    return Answer(None, (*calls, (TURN_TOOL, text))) if question.wants_call else Answer(text)
 
 
 @dataclass(eq=False)
@@ -24,29 +86,30 @@ class Script:
     # A mapping is completed to the schema; text is sent as it is.
     answers: list[dict[str, Any]] | list[str]
     delay_us: int
+    is_synthesis: bool = False
     questions: list[Question] = field(default_factory=list)
     embedded: list[str] = field(default_factory=list)
     delivered: int = 0
     misfit: Misfit | None = None
 
     def is_about(self, question: Question) -> bool:
+        if self.is_synthesis:
+            return question.is_synthesis
         return question.input.endswith((_USER_MARKER + self.say, _USER_MARKER + self.say.strip()))
 
-    def answer(self, question: Question) -> str:
+    def answer(self, question: Question) -> Answer:
         """The same one until it is delivered, and the last one ever after."""
         if not self.answers:
-            return echo(self.say, question.schema)
+            return _as_wanted(echo(self.say, question.schema), question)
         index = min(self.delivered, len(self.answers) - 1)
         answer = self.answers[index]
         if isinstance(answer, str):
-            return answer
+            return Answer(answer)
         try:
-            if question.schema is None:
-                raise Misfit("the device sent no schema")
-            return complete(answer, question.schema)
+            return _completed(answer, question)
         except Misfit as misfit:
             self.misfit = Misfit(str(misfit), (index, *misfit.at))
-            return ""
+            return Answer("")
 
 
 class Scripts:
@@ -61,8 +124,8 @@ class Scripts:
             summary, self.next_summary = self.next_summary, None
             return Script("", [f"A summary of {count} lines." if summary is None else summary], 0)
         candidates = [script for script in self.open if script.is_about(question)]
-        unscripted = Script(question.input.split(_USER_MARKER, 1)[-1], [], 0)
-        script = min(candidates, key=lambda script: script.delivered, default=unscripted)
+        said = "" if question.is_synthesis else question.input.split(_USER_MARKER, 1)[-1]
+        script = min(candidates, key=lambda script: script.delivered, default=Script(said, [], 0))
         script.questions.append(question)
         return script
 

@@ -8,11 +8,15 @@ from functools import partial
 
 from nimbus_emu.scenario.steps import OWNER
 from nimbus_emu.standins import minilm
+from nimbus_emu.standins.anthropic import Anthropic
+from nimbus_emu.standins.custom import Custom
 from nimbus_emu.standins.embedder import Embedder, embed
 from nimbus_emu.standins.ledger import Ledger
 from nimbus_emu.standins.mishaps import Mishaps
+from nimbus_emu.standins.mistral import Mistral
 from nimbus_emu.standins.openai import OpenAi
-from nimbus_emu.standins.script import Scripts
+from nimbus_emu.standins.provider import Context, Provider
+from nimbus_emu.standins.remote_jobs import RemoteJobs
 from nimbus_emu.standins.telegram import Telegram
 from nimbus_emu.wire.http import Handler, ServerConnection
 from nimbus_emu.wire.link import Acceptor, Link
@@ -20,8 +24,16 @@ from nimbus_emu.wire.timers import Timers
 
 OPENAI_KEY = "sk-stand-in-0123456789abcdef"
 BOT_TOKEN = "7000000001:stand-in-0123456789abcdef0123456789"
-SECRETS = {"openai": OPENAI_KEY, "telegram": BOT_TOKEN}
-HOSTS = {"openai": OpenAi.HOST, "telegram": Telegram.HOST}
+SECRETS = {
+    "openai": OPENAI_KEY,
+    "anthropic": "sk-ant-stand-in-0123456789abcdef",
+    "mistral": "mistral-stand-in-0123456789abcdef",
+    "custom": "custom-stand-in-0123456789abcdef",
+    "telegram": BOT_TOKEN,
+}
+HOSTS = {each.NAME: each.HOST for each in (OpenAi, Anthropic, Mistral, Custom)} | {
+    "telegram": Telegram.HOST
+}
 # Above 2**32, so firmware that cuts chat ids to 32 bits answers nobody.
 OWNER_CHAT = 5_000_000_001
 
@@ -53,15 +65,21 @@ def web_token(seed: int) -> str:
 
 class Services:
     def __init__(
-        self, timers: Timers, date: Callable[[], int], keeps_traffic: bool = False
+        self,
+        timers: Timers,
+        date: Callable[[], int],
+        keeps_traffic: bool = False,
+        secrets: dict[str, str] = SECRETS,
     ) -> None:
         self.ledger = Ledger(keeps_traffic)
         self.mishaps = Mishaps(timers)
         self._connections: dict[str, list[ServerConnection]] = defaultdict(list)
-        self.scripts = Scripts()
-        self.telegram = Telegram(BOT_TOKEN, OWNER_CHAT, self.ledger, timers, date)
-        self.openai = OpenAi(OPENAI_KEY, self.ledger, self.scripts, timers, date)
-        self.providers = {"openai": self.openai}
+        self.context = context = Context(self.ledger, timers, date, RemoteJobs(timers))
+        self.scripts, self.jobs = context.scripts, context.jobs
+        self.telegram = Telegram(secrets["telegram"], OWNER_CHAT, self.ledger, timers, date)
+        self.openai = OpenAi(secrets["openai"], context)
+        others = (kind(secrets[kind.NAME], context) for kind in (Anthropic, Mistral, Custom))
+        self.providers: dict[str, Provider] = {each.NAME: each for each in (self.openai, *others)}
         # Recording and playback put their own here.
         self.handlers: dict[str, Handler] = {**self.providers, "telegram": self.telegram}
 

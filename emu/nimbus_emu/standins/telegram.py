@@ -5,19 +5,23 @@ import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 from urllib.parse import parse_qsl, unquote
 
-from nimbus_emu.standins.ledger import Ledger, Refusal
+from nimbus_emu.scenario.steps import Media
+from nimbus_emu.standins.ledger import Foreseen, Ledger, Refusal
+from nimbus_emu.standins.provider import summarised
+from nimbus_emu.standins.telegram_files import UPLOAD_KINDS, Downloads, checked_upload
 from nimbus_emu.standins.telegram_messages import Messages, Party, Post
 from nimbus_emu.standins.telegram_text import bad_request, visible_text
+from nimbus_emu.wire.forms import is_multipart, multipart_fields
 from nimbus_emu.wire.http import Call, Request, Response
 from nimbus_emu.wire.timers import Timers
 
 Parameters = dict[str, Any]
 
 _SECOND = 1_000_000
-_BOT_PATH = re.compile(r"/bot([0-9]+:[^/]+)/([^/]*)")
+_BOT_PATH = re.compile(r"(/file)?/bot([0-9]+:[^/]+)/(.*)")
 _CONFLICT = (
     "Conflict: terminated by other getUpdates request; "
     "make sure that only one bot instance is running"
@@ -40,6 +44,10 @@ class Update:
 def _parameters_of(request: Request) -> Parameters:
     query = request.target.partition("?")[2]
     parameters: Parameters = dict(parse_qsl(query, errors="surrogateescape"))
+    if is_multipart(request):
+        if (fields := multipart_fields(request)) is None:
+            raise bad_request("can't parse the form")
+        return parameters | fields
     body = request.body.decode(errors="surrogateescape")
     if not request.headers.get("content-type", "").startswith("application/json"):
         return parameters | dict(parse_qsl(body, errors="surrogateescape"))
@@ -61,8 +69,11 @@ def _ok(result: Any) -> Response:
     return response
 
 
-def _error(status: int, description: str) -> Response:
-    return Response.of({"ok": False, "error_code": status, "description": description}, status)
+def _error(refusal: Refusal) -> Response:
+    body: Parameters = {"ok": False, "error_code": refusal.status, "description": str(refusal)}
+    if refusal.retry_after_s:
+        body["parameters"] = {"retry_after": refusal.retry_after_s}
+    return refusal.response(body)
 
 
 class Telegram:
@@ -71,7 +82,7 @@ class Telegram:
     def __init__(
         self, token: str, owner: int, ledger: Ledger, timers: Timers, date: Callable[[], int]
     ) -> None:
-        self._token, self._owner, self._ledger = token, owner, ledger
+        self.token, self._owner, self._ledger = token, owner, ledger
         self._timers = timers
         self._bot = {
             "id": int(token.partition(":")[0]),
@@ -88,6 +99,26 @@ class Telegram:
         self._last_poll: Call | None = None
         self._previous_poll = (-1, 0)
         self.next_update_id = 700_000_001
+        self._revoked: list[str] = []
+        self._downloads = Downloads()
+        # What the bot's people got, of any kind: the newest, and how many in all.
+        self._deliveries: deque[Parameters] = deque(maxlen=1000)
+        self.delivery_count = 0
+
+    def deliveries_since(self, count: int) -> list[Parameters]:
+        return [*self._deliveries][max(len(self._deliveries) - self.delivery_count + count, 0) :]
+
+    def poll_as_rival(self) -> None:
+        if self._parked:
+            self._parked[0].respond(_error(Refusal(409, _CONFLICT)))
+
+    def change_bot(self) -> None:
+        """The new one's updates have lower ids, which an old offset would confirm unseen."""
+        self._revoked.append(self.token)
+        self._bot["id"] = int(str(self._bot["id"])) + 1
+        self.token = f"{self._bot['id']}:{self.token.partition(':')[2]}"
+        self._pending.clear()
+        self._parked, self.next_update_id = None, self.next_update_id - 5
 
     @property
     def has_listener(self) -> bool:
@@ -101,6 +132,8 @@ class Telegram:
         update = Update(self.next_update_id, self._messages.from_human(post), kind, is_dropped)
         if not is_dropped:
             self.next_update_id += 1
+            if "voice" in update.message:
+                self._downloads.keep(update.message["voice"]["file_id"], post.audio)
             self._pending.append(update)
             if self._parked and self._parked[0].is_waiting:
                 self._serve(*self._parked)
@@ -113,13 +146,16 @@ class Telegram:
                 call.respond(self._as_user(call.request))
             elif not (match := _BOT_PATH.fullmatch(path)):
                 raise Refusal(404, "Not Found")
-            elif match[1] != self._token:
-                raise Refusal(401, "Unauthorized")
+            elif match[2] != self.token:
+                raise (Foreseen if match[2] in self._revoked else Refusal)(401, "Unauthorized")
+            elif match[1]:
+                self._ledger.raise_injected("download")
+                call.respond(Response(200, self._downloads.content_at(match[3])))
             else:
-                self._as_bot(call, match[2].lower(), _parameters_of(call.request))
+                self._as_bot(call, match[3].lower(), _parameters_of(call.request))
         except Refusal as refusal:
             self._ledger.note_refusal(f"Telegram {path.rpartition('/')[2]}", refusal)
-            call.respond(_error(refusal.status, str(refusal)))
+            call.respond(_error(refusal))
 
     def _as_user(self, request: Request) -> Response:
         if request.method == "GET":
@@ -137,6 +173,11 @@ class Telegram:
                 self._get_updates(call, parameters)
             case "sendmessage":
                 call.respond(_ok(self._send_message(parameters)))
+            case _ if method.removeprefix("send") in UPLOAD_KINDS:
+                call.respond(_ok(self._send_file(method.removeprefix("send"), parameters)))
+            case "getfile":
+                self._ledger.raise_injected("getFile")
+                call.respond(_ok(self._downloads.describe(str(parameters.get("file_id")))))
             case "getme":
                 call.respond(_ok(self._bot))
             case "deletewebhook":
@@ -144,22 +185,34 @@ class Telegram:
             case _:
                 raise Refusal(404, "Not Found: method not found")
 
-    def _send_message(self, parameters: Parameters) -> dict[str, Any]:
+    def _chat_in(self, parameters: Parameters) -> int:
         if parameters.get("chat_id") in (None, ""):
             raise bad_request("chat_id is empty")
-        text = visible_text(
-            str(parameters.get("text", "")), str(parameters.get("parse_mode") or "")
-        )
-        chat_id = _integer(parameters, "chat_id", 0)
-        if not self._messages.has_chat(chat_id):
+        if not self._messages.has_chat(chat_id := _integer(parameters, "chat_id", 0)):
             raise bad_request("chat not found")
-        self._ledger.raise_injected("sendMessage")
-        self._ledger.record("telegram", {"method": "sendMessage", **parameters})
+        return chat_id
+
+    def _deliver(self, method: str, parameters: Parameters, delivery: Parameters) -> None:
+        self._ledger.raise_injected(method)
+        self._ledger.record("telegram", {"method": method, **summarised(parameters)})
+        self._deliveries.append(delivery)
+        self.delivery_count += 1
+
+    def _send_message(self, parameters: Parameters) -> dict[str, Any]:
+        chat_id, mode = self._chat_in(parameters), str(parameters.get("parse_mode") or "")
+        text = visible_text(str(parameters.get("text", "")), mode)
+        self._deliver("sendMessage", parameters, {"to": chat_id, "kind": "text", "text": text})
         for update in self._pending:
             if update.is_served and update.message["chat"]["id"] == chat_id:
                 update.replies.append(text)
                 break
         self._sent.append(self._messages.from_bot(chat_id, self._bot, text))
+        return self._sent[-1]
+
+    def _send_file(self, kind: str, parameters: Parameters) -> dict[str, Any]:
+        chat_id, upload = self._chat_in(parameters), checked_upload(kind, parameters)
+        self._deliver(f"send{kind.title()}", parameters, {"to": chat_id, **upload})
+        self._sent.append(self._messages.from_bot(chat_id, self._bot, "", cast("Media", kind)))
         return self._sent[-1]
 
     def _get_updates(self, call: Call, parameters: Parameters) -> None:
@@ -178,8 +231,7 @@ class Telegram:
         if self._pending or not timeout:
             self._serve(call, limit)
             return
-        if self._parked:
-            self._parked[0].respond(_error(409, _CONFLICT))
+        self.poll_as_rival()
         self._parked = call, limit
         self._timers.call_later(timeout * _SECOND, lambda: call.respond(_NO_UPDATES))
 

@@ -41,23 +41,25 @@ class Post:
     media: Media | None = None
     is_edit: bool = False
     group: Party | None = None
+    # Of a voice note.
+    audio: bytes = b""
 
     @property
     def update_kind(self) -> str:
         return "edited_message" if self.is_edit else "message"
 
 
-def _content(post: Post, message_id: int) -> Message:
-    if not post.media:
-        return {"text": post.text}
+def _content(text: str, media: Media | None, message_id: int) -> Message:
+    if not media:
+        return {"text": text}
     file = {
-        "file_id": f"{post.media}-{message_id}",
+        "file_id": f"{media}-{message_id}",
         "file_unique_id": f"unique-{message_id}",
-        **_MEDIA_DETAILS[post.media],
+        **_MEDIA_DETAILS[media],
     }
     # A photo comes as a list of its sizes.
-    attached: Message = {post.media: [file] if post.media == "photo" else file}
-    return {**attached, **({"caption": post.text} if post.text else {})}
+    attached: Message = {media: [file] if media == "photo" else file}
+    return {**attached, **({"caption": text} if text else {})}
 
 
 class Messages:
@@ -87,10 +89,13 @@ class Messages:
         else:
             envelope = self._last_posted[chat.id] = self._envelope(chat.id, sender)
         edit = {"edit_date": self._date()} if post.is_edit else {}
-        return {**envelope, **edit, **_content(post, envelope["message_id"])}
+        return {**envelope, **edit, **_content(post.text, post.media, envelope["message_id"])}
 
-    def from_bot(self, chat_id: int, bot: dict[str, Any], text: str) -> Message:
-        return {**self._envelope(chat_id, bot), "text": text}
+    def from_bot(
+        self, chat_id: int, bot: dict[str, Any], text: str, media: Media | None = None
+    ) -> Message:
+        envelope = self._envelope(chat_id, bot)
+        return {**envelope, **_content(text, media, envelope["message_id"])}
 
     def _envelope(self, chat_id: int, sender: dict[str, Any]) -> Message:
         self._count += 1

@@ -12,6 +12,8 @@ import httptools
 from nimbus_emu.wire.link import Link
 
 _REQUEST_BYTES_MAX = 64 * 1024 * 1024
+_CHUNK_BYTES = 97
+_CHUNKS_MAX = 500
 
 
 @dataclass
@@ -44,6 +46,7 @@ class Response:
     status: int = 0
     body: bytes = b""
     headers: dict[str, str] = field(default_factory=dict)
+    is_chunked: bool = False
 
     @classmethod
     def of(cls, value: Any, status: int = 200) -> Self:
@@ -63,10 +66,14 @@ class Response:
             return self.text
 
     def to_bytes(self) -> bytes:
-        headers = {**self.headers, "content-length": str(len(self.body))}
-        return _message(
-            f"HTTP/1.1 {self.status} {responses.get(self.status, '')}", headers, self.body
-        )
+        status = f"HTTP/1.1 {self.status} {responses.get(self.status, '')}"
+        body = self.body
+        if not self.is_chunked:
+            return _message(status, {**self.headers, "content-length": str(len(body))}, body)
+        size = max(_CHUNK_BYTES, len(body) // _CHUNKS_MAX)
+        pieces = [body[at : at + size] for at in range(0, len(body), size)]
+        chunks = b"".join(b"%x\r\n%s\r\n" % (len(piece), piece) for piece in [*pieces, b""])
+        return _message(status, {**self.headers, "transfer-encoding": "chunked"}, chunks)
 
 
 def _message(first_line: str, headers: dict[str, str], body: bytes) -> bytes:

@@ -5,6 +5,9 @@
 
 #include "agent/conversation.hpp"
 #include "agent/effects.hpp"
+#include "agent/session_tools.hpp"
+#include "agent/skill_tools.hpp"
+#include "agent/tool_loop.hpp"
 #include "agent/turn.hpp"
 #include "util/assets.hpp"
 #include "util/log.hpp"
@@ -14,6 +17,7 @@ namespace nimbus {
 namespace {
 
 constexpr const char* kTag = "agent";
+constexpr size_t kSenderMax = 64;
 
 size_t free_heap() { return port::heap_stats(port::Memory::Internal).free; }
 
@@ -37,10 +41,16 @@ void Agent::run(const Message& message) {
   log_info(kTag, "turn begin %s", label.c_str());
   const Reply reply = respond(message);
   std::string_view text = reply.text.ok() ? reply.text.view() : notice("out_of_memory");
-  if (trim(text).empty()) text = message.channel == "telegram" ? "" : notice("done");
+  const bool is_ok = reply.text.ok() && std::string_view(reply.outcome) == "ok";
+  // The results have been delivered already, and nobody waits for more.
+  const bool is_synthesis = message.kind == Message::Kind::Results;
+  if (is_synthesis && !is_ok) text = "";
+  if (trim(text).empty())
+    text = message.channel == "telegram" || is_synthesis ? "" : notice("done");
   if (!text.empty()) {
     print_reply(message.chat, text);
     if (message.send) message.send(text);
+    if (is_ok) speak(message, text);
   }
   const port::HeapStats heap = port::heap_stats(port::Memory::Internal);
   log_info(kTag, "turn end %s outcome=%s heap=%u minheap=%u largest=%u", label.c_str(),
@@ -48,16 +58,29 @@ void Agent::run(const Message& message) {
            unsigned(heap.largest_block));
 }
 
+void Agent::speak(const Message& message, std::string_view reply) {
+  if (message.channel != "telegram" || world_.media || !world_.speech.speaks_replies()) return;
+  if (Buffer speech(reply); speech.ok()) {
+    world_.media = PendingMedia{std::string(message.chat), "audio", "", {}, std::move(speech)};
+  }
+}
+
 Agent::Reply Agent::respond(const Message& message) {
+  if (message.text.empty()) return {"not_heard", Buffer(notice("not_heard"))};
+  const bool is_synthesis = message.kind == Message::Kind::Results;
+  if (auto answer = run_skill_command(world_, message.text, message.space)) {
+    return {"command", std::move(*answer)};
+  }
   if (const size_t heap = free_heap(); heap < world_.options.turn_floor) {
     log_warning(kTag, "turn refused: free heap %u is under the floor of %u", unsigned(heap),
                 unsigned(world_.options.turn_floor));
     return {"low_heap", Buffer(notice("low_heap"))};
   }
+  const bool uses_tool_loop = may_use_tool_loop(world_);
   // Stored first, so that the message outlives a turn that fails.
   const auto before = world_.history.recent(message.chat, 2);
   const auto is_repeat = [&](const JsonDocument& row) { return is_earlier_attempt(row, message); };
-  if (std::none_of(before.begin(), before.end(), is_repeat) &&
+  if (!is_synthesis && std::none_of(before.begin(), before.end(), is_repeat) &&
       !capture(message, "user", message.text)) {
     return {"not_stored", Buffer(notice("message_not_stored"))};
   }
@@ -67,21 +90,24 @@ Agent::Reply Agent::respond(const Message& message) {
   {
     const Scratchpad pad =
         message.space == kOwnerSpace ? Scratchpad::load(world_.options) : Scratchpad();
-    prompt = compose(message, pad, recall(message, pad));
+    prompt = compose(message, pad, is_synthesis ? std::vector<Buffer>() : recall(message, pad),
+                     uses_tool_loop);
   }
-  return consult(message, std::move(prompt));
+  return consult(message, std::move(prompt), uses_tool_loop);
 }
 
-Agent::Reply Agent::consult(const Message& message, Prompt prompt) {
+Agent::Reply Agent::consult(const Message& message, Prompt prompt, bool uses_tool_loop) {
   Buffer input = compose_input(message);
-  ProviderAnswer answer = world_.provider.ask_for_turn(prompt.text, input);
+  ProviderAnswer answer = uses_tool_loop
+                              ? run_tool_loop(world_, prompt.text, input, message.origin())
+                              : world_.provider.ask({Question::Form::Turn, prompt.text, input});
   const Turn turn(answer.content.view());
   {
     std::lock_guard guard(last_turn_lock_);
     last_prompt_ = std::move(prompt);
     last_input_ = std::move(input);
     last_output_ = std::move(answer.content);
-    usage_ = {usage_.turns + 1, answer.input_tokens, answer.output_tokens};
+    usage_ = {usage_.turns + 1, answer.input_tokens, answer.output_tokens, answer.host};
   }
   if (!answer.ok()) {
     log_error(kTag, "provider call failed: %s", answer.problem.c_str());
@@ -90,16 +116,18 @@ Agent::Reply Agent::consult(const Message& message, Prompt prompt) {
   if (!turn.ok()) {
     log_error(kTag, "unusable turn: %s", std::string(turn.error).c_str());
     Buffer salvaged = joined({turn.reply, turn.ask}, "\n");
-    if (salvaged.empty()) return {"bad_turn", Buffer(notice("bad_turn"))};
+    if (salvaged.empty() || message.kind == Message::Kind::Results)
+      return {"bad_turn", Buffer(notice("bad_turn"))};
     capture(message, "assistant", salvaged.view());
     return {"bad_turn", std::move(salvaged)};
   }
-  Effects effects = apply_turn(world_, turn, message.space);
+  Effects effects = apply_turn(world_, turn, message.origin());
   feedback_.erase(std::string(message.space));
   if (!effects.feedback.empty())
     feedback_[std::string(message.space)] = std::move(effects.feedback);
   const std::string_view warning = effects.all_stored ? "" : notice("not_stored");
-  Buffer text = joined({turn.reply, turn.ask, warning}, "\n\n");
+  const std::string_view refusal = effects.all_started ? "" : notice("not_started");
+  Buffer text = joined({turn.reply, turn.ask, warning, refusal}, "\n\n");
   // Stored before it is sent: whatever the user has seen is in the history.
   if (text.ok() && !text.empty() && !capture(message, "assistant", text.view()) &&
       warning.empty()) {
@@ -123,13 +151,13 @@ std::vector<Buffer> Agent::recall(const Message& message, const Scratchpad& pad)
   const size_t limit = MemoryConfig::load(world_.settings).retrieval_count;
   Memory& memory = world_.memory;
   const Memory::Found found = memory.search(memory.facts, message.space, query.view(), limit,
-                                            Deadline(OpenAi::kEmbedTimeoutMs));
+                                            Deadline(Provider::kEmbedTimeoutMs));
   if (!found.problem.empty()) log_warning(kTag, "recall skipped: %s", found.problem.c_str());
   return bullets(memory.facts, found.hits);
 }
 
-Prompt Agent::compose(const Message& message, const Scratchpad& pad,
-                      std::vector<Buffer> memories) const {
+Prompt Agent::compose(const Message& message, const Scratchpad& pad, std::vector<Buffer> memories,
+                      bool uses_tool_loop) const {
   PromptInputs inputs;
   inputs.directive = world_.directive();
   const Note notes = NoteFile::running_memory(message.space, world_.options).load();
@@ -137,7 +165,10 @@ Prompt Agent::compose(const Message& message, const Scratchpad& pad,
   inputs.has_card = world_.card && !world_.has_lost_card();
   inputs.has_network = port::network_address() != "0.0.0.0";
   inputs.has_telegram = !world_.settings.get("tgToken").empty();
-  inputs.tools = world_.tools.manifest(message.space);
+  inputs.uses_tool_loop = uses_tool_loop;
+  for (const Tool* tool : world_.tools.manifest(message.origin()))
+    inputs.tools.push_back(tool->summary);
+  inputs.sessions = session_digest(world_.jobs, message.space);
   inputs.scratchpad = message.space == kOwnerSpace ? &pad : nullptr;
   inputs.memories = std::move(memories);
   const Conversation conversation = Conversation::load(world_, message.chat, message.text);
@@ -156,7 +187,17 @@ Buffer Agent::compose_input(const Message& message) {
     input << "[MEMORY RESULTS]\n" << waiting->second.view() << "\n";
   }
   if (const auto now = world_.calendar.now()) input << "[NOW] " << format_time(*now) << "\n";
-  input << "[CHANNEL] " << message.channel << "\n[USER]\n" << message.text;
+  input << "[CHANNEL] " << message.channel << "\n";
+  if (message.kind == Message::Kind::Results) {
+    input << "[FRESH RESULTS]\n" << message.text << "\n" << prompt_text("synthesis");
+    return input;
+  }
+  if (!message.sender.empty()) {
+    append_one_line(input << "[FROM] ", cap_utf8(message.sender, kSenderMax));
+    input << "\n";
+  }
+  if (message.kind == Message::Kind::Edit) input << prompt_text("edited") << "\n";
+  input << "[USER]\n" << message.text;
   return input;
 }
 
@@ -173,7 +214,8 @@ void Agent::tidy_up() {
 
 void Agent::view_last_prompt(const std::function<void(const Prompt&)>& view) const {
   if (std::lock_guard guard(last_turn_lock_); usage_.turns > 0) return view(last_prompt_);
-  view(compose({"serial", "serial", kOwnerSpace, ""}, Scratchpad::load(world_.options), {}));
+  view(compose({"serial", "serial", kOwnerSpace, ""}, Scratchpad::load(world_.options), {},
+               world_.settings.is_on("orchLoop")));
 }
 
 bool Agent::write_last_turn(JsonWriter& out) const {

@@ -1,4 +1,4 @@
-// One message in, one provider call, one reply out.
+// One message in, one turn from the provider, one reply out.
 #pragma once
 
 #include <atomic>
@@ -13,6 +13,11 @@
 namespace nimbus {
 
 struct Message {
+  // Results are those of sub-agents, for a synthesis turn.
+  enum class Kind { New, Edit, Results };
+
+  Origin origin() const { return {space, kind == Kind::Results ? "synthesis" : "turn", chat}; }
+
   // "telegram", "serial" or "web".
   std::string_view channel;
   // The Telegram chat id, or the channel's name.
@@ -23,6 +28,9 @@ struct Message {
   std::string_view ref = "";
   // Sends the reply, where printing it on the console is not enough.
   std::function<void(std::string_view)> send = nullptr;
+  Kind kind = Kind::New;
+  // Who spoke, in a group.
+  std::string_view sender = "";
 };
 
 class Agent {
@@ -31,6 +39,7 @@ class Agent {
     int64_t turns = 0;
     int64_t last_input_tokens = 0;
     int64_t last_output_tokens = 0;
+    std::string last_host = "";
   };
 
   explicit Agent(World& world) : world_(world) {}
@@ -58,9 +67,11 @@ class Agent {
   };
 
   Reply respond(const Message& message);
-  Reply consult(const Message& message, Prompt prompt);
+  Reply consult(const Message& message, Prompt prompt, bool uses_tool_loop);
+  void speak(const Message& message, std::string_view reply);
   std::vector<Buffer> recall(const Message& message, const Scratchpad& pad);
-  Prompt compose(const Message& message, const Scratchpad& pad, std::vector<Buffer> memories) const;
+  Prompt compose(const Message& message, const Scratchpad& pad, std::vector<Buffer> memories,
+                 bool uses_tool_loop) const;
   Buffer compose_input(const Message& message);
   bool capture(const Message& message, std::string_view role, std::string_view text);
 

@@ -41,8 +41,6 @@ std::string Body::apply(const DeviceAction& action) {
     if (!merge_config(action)) return "it could not be stored";
   } else if (action.type == "reboot") {
     wants_restart = true;
-  } else if (action.type == "tts") {
-    return "this device has no speech";
   } else {
     return action.type == "unsupported" ? "no such action"
                                         : "only the owner may change that, on the web page";

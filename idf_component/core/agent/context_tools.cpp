@@ -8,15 +8,12 @@
 namespace nimbus {
 namespace {
 
-ToolResult invalid(std::string_view why) { return ToolResult::failure("invalid_arguments", why); }
-ToolResult not_stored() { return ToolResult::failure("failed", "it could not be stored"); }
-
 ToolResult configure(Settings& settings, const ToolCall& call) {
   MemoryConfig config = MemoryConfig::load(settings);
   if (call.arguments["action"].text() == "update") {
     if (!call.is_owners()) return ToolResult::failure("forbidden", "only the owner may do that");
-    if (config.update(call.arguments) == 0) return invalid("no setting was given");
-    if (!config.save(settings)) return not_stored();
+    if (config.update(call.arguments) == 0) return ToolResult::invalid("no setting was given");
+    if (!config.save(settings)) return ToolResult::not_stored();
   }
   ToolResult result;
   JsonWriter out(result.text);
@@ -48,8 +45,9 @@ std::string_view edit(Scratchpad& pad, Json arguments) {
 ToolResult use_scratchpad(const Options& options, const ToolCall& call) {
   Scratchpad pad = Scratchpad::load(options);
   if (call.arguments["action"].text() != "view") {
-    if (const auto problem = edit(pad, call.arguments); !problem.empty()) return invalid(problem);
-    if (!pad.save(options)) return not_stored();
+    if (const auto problem = edit(pad, call.arguments); !problem.empty())
+      return ToolResult::invalid(problem);
+    if (!pad.save(options)) return ToolResult::not_stored();
   }
   return ToolResult::json([&](JsonWriter& out) { pad.write_members(out); });
 }
@@ -67,7 +65,7 @@ ToolResult search(const World& world, const ToolCall& call) {
   }
   // Anyone else reads only their own chat, whose space is "chat<id>".
   const std::string_view session =
-      call.is_owners() ? arguments["session"].text() : call.space.substr(4);
+      call.is_owners() ? arguments["session"].text() : call.origin.space.substr(4);
   const std::string_view kind = arguments["kind"].text();
   const HistoryQuery query{kind.empty() ? "message" : kind,
                            session,
@@ -79,7 +77,7 @@ ToolResult search(const World& world, const ToolCall& call) {
   bool understood = false;
   ToolResult result = ToolResult::json(
       [&](JsonWriter& out) { understood = search_history(world.history, query, out); });
-  return understood ? std::move(result) : invalid("before is not a cursor");
+  return understood ? std::move(result) : ToolResult::invalid("before is not a cursor");
 }
 
 }  // namespace

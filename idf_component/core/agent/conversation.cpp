@@ -59,8 +59,8 @@ void summarise_if_needed(World& world, std::string_view chat) {
   if (!conversation.summary.text.empty())
     input << "\nsummary so far: " << conversation.summary.text;
   for (const Buffer& line : conversation.lines()) input << "\n" << line;
-  const ProviderAnswer answer =
-      world.provider.ask_for_text(Buffer(prompt_text("summarise")), input);
+  const Buffer instructions(prompt_text("summarise"));
+  const ProviderAnswer answer = world.provider.ask({Question::Form::Text, instructions, input});
   const std::string_view text = cap_utf8(trim(answer.content.view()), kSummaryMax);
   if (text.empty())
     return log_warning("agent", "no summary: %s",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "util/config.hpp"
+#include "util/text.hpp"
 
 namespace nimbus {
 namespace {
@@ -54,13 +55,38 @@ ToolResult health(const World& world) {
   });
 }
 
-ToolResult control(Body& body, const ToolCall& call) {
+ToolResult speak(World& world, const ToolCall& call, const DeviceAction& action) {
+  if (!world.speech.speaks_replies() || !parse_integer(call.origin.chat)) {
+    return ToolResult::failure(
+        "failed", "tts: this device has no speech but on Telegram, and there only with ttsOn");
+  }
+  const auto text = std::get<std::string_view>(action.fields[0].value);
+  if (trim(text).empty()) return ToolResult::invalid("tts: text is required");
+  if (world.media) return ToolResult::failure("failed", "tts: a file is waiting to be sent");
+  Buffer speech(text);
+  if (!speech.ok()) return ToolResult::failure("failed", "out of memory");
+  world.media = PendingMedia{std::string(call.origin.chat), "voice", "", {}, std::move(speech)};
+  return ToolResult::success("Done.");
+}
+
+bool needs_attendance(const DeviceAction& action) {
+  return action.type == "reboot" ||
+         std::any_of(action.fields.begin(), action.fields.end(), [](const auto& field) {
+           return is_one_of(field.name, {"ttsOn", "devName", "sleepOvr", "brightOvr"});
+         });
+}
+
+ToolResult control(World& world, const ToolCall& call) {
   const DeviceAction action = validate_device_action(call.arguments["action"]);
+  if (call.origin.is_unattended() && needs_attendance(action)) {
+    return ToolResult::failure("forbidden", "not in an unattended turn");
+  }
   // Only a turn knows when its reply is out.
-  if (action.type == "reboot" && call.source != "turn") {
+  if (action.type == "reboot" && call.origin.source != "turn") {
     return ToolResult::failure("forbidden", "reboot is for a turn's device actions");
   }
-  const std::string problem = body.apply(action);
+  if (action.type == "tts") return speak(world, call, action);
+  const std::string problem = world.body.apply(action);
   if (problem.empty()) return ToolResult::success("Done.");
   const bool is_railed = action.type == "protected-BLOCKED" || action.type == "orch_model";
   return ToolResult::failure(is_railed ? "forbidden" : "failed",
@@ -75,8 +101,7 @@ void add_device_tools(World& world) {
     return ToolResult::json(
         [&](JsonWriter& out) { world.body.write_members(out.text("fw", kFirmwareVersion)); });
   });
-  world.tools.add("device.control",
-                  [&](const ToolCall& call) { return control(world.body, call); });
+  world.tools.add("device.control", [&](const ToolCall& call) { return control(world, call); });
 }
 
 }  // namespace nimbus

@@ -23,12 +23,12 @@ bool change_scratchpad(const ScratchpadChange& change, const Options& options) {
 }
 
 ToolResult call_tool(World& world, std::string_view name, const Buffer& arguments,
-                     std::string_view space) {
+                     const Origin& origin) {
   const JsonDocument parsed(arguments.view());
   if (!arguments.ok() || parsed.out_of_memory()) {
     return ToolResult::failure("failed", "out of memory");
   }
-  return world.tools.call(name, {parsed.root(), space, "turn"});
+  return world.tools.call(name, parsed.root(), origin);
 }
 
 void report(Effects& effects, std::string_view field, std::string_view subject,
@@ -37,22 +37,22 @@ void report(Effects& effects, std::string_view field, std::string_view subject,
   effects.feedback << (result.ok() ? "\":\n" : "\" failed: ") << result.text << "\n";
 }
 
-void act_on_device(World& world, const Turn& turn, std::string_view space, Effects& effects) {
+void act_on_device(World& world, const Turn& turn, const Origin& origin, Effects& effects) {
   for (const DeviceAction& action : turn.device) {
     Buffer arguments;
     JsonWriter out(arguments);
     out.object().key("action").copy(action.request).end_object();
-    const ToolResult result = call_tool(world, "device.control", arguments, space);
+    const ToolResult result = call_tool(world, "device.control", arguments, origin);
     if (!result.ok()) report(effects, "device", action.type, result);
   }
 }
 
-void write_facts(World& world, const Turn& turn, std::string_view space, Effects& effects) {
+void write_facts(World& world, const Turn& turn, const Origin& origin, Effects& effects) {
   for (const MemoryWrite& item : turn.mem_write) {
     Buffer arguments;
     JsonWriter out(arguments);
     item.write(out);
-    const ToolResult result = call_tool(world, "memory.write", arguments, space);
+    const ToolResult result = call_tool(world, "memory.write", arguments, origin);
     if (result.ok()) continue;
     log_error("agent", "mem_write failed: %s", std::string(result.text.view()).c_str());
     effects.all_stored = false;
@@ -60,40 +60,50 @@ void write_facts(World& world, const Turn& turn, std::string_view space, Effects
   }
 }
 
-void answer_queries(World& world, const Turn& turn, std::string_view space, Effects& effects) {
+void answer_queries(World& world, const Turn& turn, const Origin& origin, Effects& effects) {
   for (const std::string_view query : turn.mem_query) {
     Buffer arguments;
     JsonWriter(arguments).object().text("query", query).end_object();
-    report(effects, "mem_query", query, call_tool(world, "memory.search", arguments, space));
+    report(effects, "mem_query", query, call_tool(world, "memory.search", arguments, origin));
   }
 }
 
-void refuse_sessions(const std::vector<SessionOp>& ops, Effects& effects) {
-  for (const SessionOp& op : ops) {
-    if (op.op == "list") continue;
-    const bool converses = is_one_of(op.op, {"tell", "poll"});
-    effects.feedback << "session_ops " << op.op << ": "
-                     << notice(converses ? "no_conversation" : "no_sub_agents") << "\n";
+void run_session_op(World& world, const SessionOp& op, const Origin& origin, Effects& effects) {
+  if (op.op == "list") return;
+  if (is_one_of(op.op, {"tell", "poll"})) {
+    effects.feedback << "session_ops " << op.op << ": " << notice("no_conversation") << "\n";
+    return;
   }
+  SessionOp asked = op;
+  if (asked.task.empty()) asked.task = op.message;
+  Buffer arguments;
+  JsonWriter out(arguments);
+  asked.write(out);
+  const bool spawns = op.op == "spawn";
+  const ToolResult result =
+      call_tool(world, spawns ? "session.spawn" : "session.terminate", arguments, origin);
+  report(effects, op.op, spawns ? asked.task : op.id, result);
+  effects.all_started &= result.ok() || !spawns;
 }
 
 }  // namespace
 
-Effects apply_turn(World& world, const Turn& turn, std::string_view space) {
+Effects apply_turn(World& world, const Turn& turn, const Origin& origin) {
   Effects effects;
   if (!turn.memory.empty()) {
     effects.all_stored &=
-        NoteFile::running_memory(space, world.options).save({std::string(turn.memory)});
+        NoteFile::running_memory(origin.space, world.options).save({std::string(turn.memory)});
   }
   // The scratchpad is in the owner's every prompt, so nobody else may write it.
-  if (turn.scratchpad && space == kOwnerSpace) {
+  if (turn.scratchpad && origin.space == kOwnerSpace) {
     effects.all_stored &= change_scratchpad(*turn.scratchpad, world.options);
   }
-  act_on_device(world, turn, space, effects);
-  write_facts(world, turn, space, effects);
-  answer_queries(world, turn, space, effects);
-  refuse_sessions(turn.spawn, effects);
-  refuse_sessions(turn.session_ops, effects);
+  act_on_device(world, turn, origin, effects);
+  write_facts(world, turn, origin, effects);
+  answer_queries(world, turn, origin, effects);
+  for (const auto* ops : {&turn.spawn, &turn.session_ops}) {
+    for (const SessionOp& op : *ops) run_session_op(world, op, origin, effects);
+  }
   return effects;
 }
 

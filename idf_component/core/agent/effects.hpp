@@ -13,8 +13,9 @@ struct Effects {
   Buffer feedback;
   // False when something that the reply may confirm was not stored.
   bool all_stored = true;
+  bool all_started = true;
 };
 
-Effects apply_turn(World& world, const Turn& turn, std::string_view space);
+Effects apply_turn(World& world, const Turn& turn, const Origin& origin);
 
 }  // namespace nimbus

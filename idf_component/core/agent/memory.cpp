@@ -29,7 +29,7 @@ std::string space_of_chat(std::string_view chat, const Settings& settings) {
 }
 
 Memory::Memory(port::Volume* card, const Options& options, Settings& settings,
-               const Calendar& calendar, OpenAi& provider)
+               const Calendar& calendar, Provider& provider)
     : facts(live_store(card, options)),
       settings_(settings),
       calendar_(calendar),

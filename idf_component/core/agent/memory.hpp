@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "agent/openai.hpp"
+#include "provider/provider.hpp"
 #include "store/fact_store.hpp"
 #include "store/memory_config.hpp"
 #include "util/calendar.hpp"
@@ -47,7 +47,7 @@ class Memory {
   };
 
   Memory(port::Volume* card, const Options& options, Settings& settings, const Calendar& calendar,
-         OpenAi& provider);
+         Provider& provider);
 
   void load();
   Written write(const Draft& draft, Deadline deadline);
@@ -78,7 +78,7 @@ class Memory {
 
   Settings& settings_;
   const Calendar& calendar_;
-  OpenAi& provider_;
+  Provider& provider_;
 };
 
 // "- [50%] content" for each hit, where the figure is the importance.

@@ -26,7 +26,7 @@ std::optional<Fact> named_fact(const FactStore& store, const ToolCall& call,
   const std::string_view name = call.arguments["id"].text(),
                          text = call.arguments[text_name].text();
   const auto ids = store.ids_where([&, id = fact_id(name)](const Fact& fact) {
-    if (fact.space() != call.space) return false;
+    if (fact.space() != call.origin.space) return false;
     return name.empty() ? !text.empty() && fact.content().find(text) != text.npos : fact.id == id;
   });
   return ids.size() == 1 ? store.find(ids[0]) : std::nullopt;
@@ -50,24 +50,25 @@ ToolResult listing(const FactStore& store, const std::vector<FactStore::Hit>& hi
 
 ToolResult write(Memory& memory, const ToolCall& call) {
   FactState state = state_from(call.arguments, {});
-  state.creator = call.source == "web";
-  const auto written = memory.write(
-      {call.space, call.source, call.arguments["content"].text(), state}, call.deadline);
+  state.creator = call.origin.source == "web";
+  const auto written =
+      memory.write({call.origin.space, call.origin.source, call.arguments["content"].text(), state},
+                   call.deadline);
   if (!written.problem.empty()) return failed(written.problem);
   return done(written.was_known ? "Already known as" : "Stored as", written.id);
 }
 
 ToolResult search(Memory& memory, const FactStore& store, const ToolCall& call) {
   const std::string_view query = call.arguments["query"].text();
-  if (query.empty()) return ToolResult::failure("invalid_arguments", "query is required");
-  const auto found = memory.search(store, call.space, query, limit_of(call), call.deadline);
+  if (query.empty()) return ToolResult::invalid("query is required");
+  const auto found = memory.search(store, call.origin.space, query, limit_of(call), call.deadline);
   return found.problem.empty() ? listing(store, found.hits) : failed(found.problem);
 }
 
 ToolResult update(Memory& memory, const ToolCall& call) {
   const std::optional<Fact> old = named_fact(memory.facts, call, "old");
   if (!old) return not_found();
-  const Memory::Draft draft{call.space, call.source, call.arguments["content"].text(),
+  const Memory::Draft draft{call.origin.space, call.origin.source, call.arguments["content"].text(),
                             state_from(call.arguments, old->state), old->id};
   const auto written = memory.write(draft, call.deadline);
   return written.problem.empty() ? done("Updated", old->id) : failed(written.problem);
@@ -79,7 +80,7 @@ ToolResult pin(Memory& memory, const ToolCall& call) {
   const std::string_view action = call.arguments["action"].text();
   const bool stored = action == "delete" ? memory.facts.erase({fact->id})
                                          : memory.set_permanent(fact->id, action == "pin");
-  if (!stored) return failed("it could not be stored");
+  if (!stored) return ToolResult::not_stored();
   return done(action == "delete" ? "Deleted" : action == "pin" ? "Pinned" : "Unpinned", fact->id);
 }
 
@@ -93,7 +94,8 @@ ToolResult use_archive(Memory& memory, const ToolCall& call) {
     const std::string problem = memory.restore(fact->id);
     return problem.empty() ? done("Restored", fact->id) : failed(problem);
   }
-  const auto ids = archive.ids_where([&](const Fact& fact) { return fact.space() == call.space; });
+  const auto ids =
+      archive.ids_where([&](const Fact& fact) { return fact.space() == call.origin.space; });
   std::vector<FactStore::Hit> newest;
   for (auto id = ids.rbegin(); id != ids.rend() && newest.size() < limit_of(call); ++id) {
     newest.push_back({*id, 0});

@@ -77,12 +77,11 @@ Buffer headed(std::string_view name, std::string_view text) {
 
 std::vector<Buffer> capabilities(const PromptInputs& inputs) {
   std::vector<Buffer> lines;
-  lines.emplace_back() << "SD card: " << (inputs.has_card ? "present" : "absent")
-                       << "\nNetwork: " << (inputs.has_network ? "up" : "down")
-                       << "\nTelegram: " << (inputs.has_telegram ? "on" : "off") << "\nTools:";
-  for (const Json tool : inputs.tools) {
-    lines.emplace_back() << "- " << tool["name"].text() << ": " << tool["description"].text();
-  }
+  lines.emplace_back(prompt_text(inputs.uses_tool_loop ? "tools_by_loop" : "tools_by_fields"))
+      << "\nSD card: " << (inputs.has_card ? "present" : "absent")
+      << "\nNetwork: " << (inputs.has_network ? "up" : "down")
+      << "\nTelegram: " << (inputs.has_telegram ? "on" : "off") << "\nTools:";
+  for (const std::string_view tool : inputs.tools) lines.emplace_back("- ") << tool;
   return lines;
 }
 
@@ -122,8 +121,11 @@ Prompt compose_prompt(const PromptInputs& inputs) {
   if (!inputs.running_memory.empty()) {
     prompt.add("running_memory", headed("running_memory", inputs.running_memory));
   }
-  prompt.add_list("capabilities", capabilities(inputs), kCapabilitiesMax, Assembler::Keep::First);
-  prompt.add("sessions", headed("sessions", "None."));
+  // In a small budget the tools must leave room for the memories.
+  prompt.add_list("capabilities", capabilities(inputs),
+                  std::min(kCapabilitiesMax, inputs.budget / 4), Assembler::Keep::First);
+  if (inputs.sessions.empty()) prompt.add("sessions", headed("sessions", "None."));
+  prompt.add_list("sessions", inputs.sessions, SIZE_MAX, Assembler::Keep::Last);
   if (inputs.scratchpad) prompt.add("scratchpad", scratchpad(*inputs.scratchpad));
   prompt.add_list("memories", inputs.memories, kMemoriesMax, Assembler::Keep::First);
   prompt.add("explainer", Buffer(prompt_text("explainer")));

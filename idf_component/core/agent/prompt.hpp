@@ -16,7 +16,10 @@ struct PromptInputs {
   bool has_card = false;
   bool has_network = false;
   bool has_telegram = false;
-  std::vector<Json> tools;
+  bool uses_tool_loop = false;
+  // "name: description"
+  std::vector<std::string_view> tools;
+  std::vector<Buffer> sessions;
   // Left out of other people's chats.
   const Scratchpad* scratchpad = nullptr;
   // The most relevant first.

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <utility>
 
+#include "store/spool.hpp"
 #include "util/assets.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
@@ -12,13 +13,13 @@ namespace nimbus {
 namespace {
 
 constexpr const char* kTag = "telegram";
-constexpr int64_t kPollSeconds = 30;
-constexpr int64_t kRequestTimeoutMs = 20000;
 constexpr int64_t kBackoffStepMs = 1500;
 constexpr int kBackoffSteps = 8;
 constexpr int64_t kIdleMs = 60000;
 constexpr int kTurnAttempts = 2;
+constexpr int kMediaAttempts = 3;
 constexpr size_t kMessageCharacters = 4096;
+constexpr size_t kRowsCompared = 12;
 
 // Telegram counts code points.
 std::string_view first_part(std::string_view text) {
@@ -37,114 +38,157 @@ int64_t counter_of(std::string_view stored, std::string_view owner) {
 
 std::string bot_of(std::string_view token) { return std::string(take_until(token, ':')); }
 
+std::string_view text_of(Json message) {
+  return (message["text"].exists() ? message["text"] : message["caption"]).text();
+}
+
+bool is_refusal(const HttpResult& result) {
+  return result.status / 100 == 4 && result.status != 429;
+}
+
 }  // namespace
 
 bool Telegram::adopt_token() {
-  if (std::string token = settings_.get("tgToken"); token != token_) {
-    token_ = std::move(token);
-    connection_.close();
+  if (std::string token = world_.settings.get("tgToken"); token != api_.token) {
+    api_.token = std::move(token);
+    api_.connection.close();
     // Another bot's offset could hide every message.
-    offset_ = counter_of(settings_.get("tgOffset"), bot_of(token_));
+    offset_ = counter_of(world_.settings.get("tgOffset"), bot_of(api_.token));
     resume_ = Deadline();
     unconfirmed_.reset();
     outbox_ = Buffer();
   }
-  return !token_.empty();
+  if (api_.token.empty()) world_.media.reset();
+  return !api_.token.empty();
 }
 
-HttpFailure Telegram::post(std::string_view method, const Buffer& body, int64_t timeout_ms) {
-  const std::string path = "/bot" + token_ + "/" + std::string(method);
-  return connection_.post(settings_.telegram(), path, body, Deadline(timeout_ms));
+bool Telegram::is_at_rest() const {
+  return !is_busy() && (api_.connection.awaits_answer() || !resume_.passed() ||
+                        world_.settings.get("tgToken").empty());
 }
 
-void Telegram::start_poll() {
-  Buffer body;
-  JsonWriter out(body);
-  out.object().integer("offset", offset_).integer("limit", 1).integer("timeout", kPollSeconds);
-  out.key("allowed_updates").array().text("message").end_array().end_object();
-  const HttpFailure failure = post("getUpdates", body, kPollSeconds * 1000 + kRequestTimeoutMs);
-  if (failure != HttpFailure::None) back_off(std::string("poll failed: ") + describe(failure));
-}
-
-void Telegram::back_off(const std::string& problem) {
-  log_warning(kTag, "%s", problem.c_str());
+void Telegram::back_off(const char* what, const HttpResult& result) {
+  log_warning(kTag, "%s failed: %s", what, result.describe().c_str());
   failures_ = std::min(failures_ + 1, kBackoffSteps);
-  resume_ = Deadline(failures_ * kBackoffStepMs);
+  resume_ = Deadline(std::max(failures_ * kBackoffStepMs, result.retry_after_ms));
 }
 
 void Telegram::step() {
   if (!adopt_token() || !resume_.passed()) return;
-  if (unconfirmed_) {
+  if (unconfirmed_ || !outbox_.empty()) {
     flush_outbox();
     return confirm();
   }
-  if (!connection_.awaits_answer()) return start_poll();
-  std::optional<HttpResult> result = connection_.poll();
-  if (!result) return;
-  if (!result->succeeded()) return back_off("poll failed: " + result->describe());
-  const JsonDocument answer(result->body.view());
-  result.reset();
-  if (!answer["result"].is_array()) return back_off("poll failed: unreadable answer");
-  failures_ = 0;
-  if (const Json update = *answer["result"].items().begin(); update.exists()) handle(update);
+  if (world_.media) return send_media();
+  if (api_.connection.awaits_answer()) {
+    if (std::optional<HttpResult> result = api_.connection.poll()) take(std::move(*result));
+  } else if (const HttpFailure failure = api_.start_poll(offset_); failure != HttpFailure::None) {
+    back_off("poll", {failure});
+  }
 }
 
-void Telegram::wait(port::Signal& interrupt) {
-  if (connection_.awaits_answer()) return connection_.wait(&interrupt);
+void Telegram::wait(port::Signal& interrupt, int64_t limit_ms) {
+  if (api_.connection.awaits_answer() && !is_busy()) {
+    return api_.connection.wait(&interrupt, limit_ms);
+  }
   const port::Watch watch{-1, false, &interrupt};
-  const int64_t pause = token_.empty() ? kIdleMs : resume_.left_ms();
+  const int64_t pause = std::min(limit_ms, api_.token.empty() ? kIdleMs : resume_.left_ms());
   if (pause > 0) port::wait_any(&watch, 1, pause);
 }
 
+void Telegram::take(HttpResult result) {
+  if (!result.succeeded()) {
+    back_off("poll", result);
+    if (result.status == 409 && !std::exchange(has_warned_of_rival_, true)) {
+      send(world_.settings.owner_chat(), notice("rival"));
+    }
+    return;
+  }
+  const JsonDocument answer(result.body.view());
+  result.body = Buffer();
+  const Json update = *answer["result"].items().begin();
+  if (!answer["result"].is_array() || (update.exists() && !update["update_id"].integer())) {
+    return back_off("poll", {HttpFailure::BadAnswer});
+  }
+  failures_ = 0;
+  if (update.exists()) handle(update);
+}
+
+// Telegram also reports an edit when only a link's preview or a reaction has changed.
+bool Telegram::is_known(std::string_view chat, std::string_view text) const {
+  const auto rows = world_.history.recent(chat, kRowsCompared);
+  return std::any_of(rows.begin(), rows.end(), [&](const JsonDocument& row) {
+    return row["role"].text() == "user" && row["text"].text() == text;
+  });
+}
+
 void Telegram::handle(Json update) {
-  const auto id = update["update_id"].integer();
-  if (!id) return back_off("poll failed: update without an id");
-  const Json message = update["message"];
+  const int64_t id = *update["update_id"].integer();
+  const bool is_edit = update["edited_message"].exists();
+  const Json message = update[is_edit ? "edited_message" : "message"];
   const std::string chat = std::to_string(message["chat"]["id"].integer().value_or(0));
-  const std::string_view text =
-      (message["text"].exists() ? message["text"] : message["caption"]).text();
-  if (!settings_.allows_chat(chat)) {
+  const bool is_retry = counter_of(world_.settings.get("tgAttempt"), std::to_string(id)) > 0;
+  if (!world_.settings.allows_chat(chat)) {
     log_warning(kTag, "ignored chat %s: not on the allow-list", chat.c_str());
-  } else if (text.empty()) {
+  } else if (text_of(message).empty() && (is_edit || !message["voice"].exists())) {
     log_info(kTag, "ignored a message without text");
+  } else if (is_edit && !is_retry && is_known(chat, text_of(message))) {
+    log_info(kTag, "ignored an edit that changed no text");
   } else {
-    answer(*id, chat, text);
+    answer(id, chat, message, is_edit);
   }
   unconfirmed_ = id;
   confirm();
 }
 
 void Telegram::confirm() {
-  if (!outbox_.empty()) return;
+  if (!outbox_.empty() || !unconfirmed_) return;
   offset_ = *std::exchange(unconfirmed_, std::nullopt) + 1;
-  keep_progress("tgOffset", bot_of(token_) + ":" + std::to_string(offset_));
+  keep_progress("tgOffset", bot_of(api_.token) + ":" + std::to_string(offset_));
 }
 
 // The server learns of progress only from the next poll, and a reset can come before that.
 void Telegram::keep_progress(std::string_view name, const std::string& value) {
-  if (options_.telegram_progress_in_nvs) settings_.set(name, value);
+  if (world_.options.telegram_progress_in_nvs) world_.settings.set(name, value);
 }
 
-void Telegram::answer(int64_t update_id, const std::string& chat, std::string_view text) {
+Buffer Telegram::hear(Json voice) {
+  const auto audio = api_.download(voice["file_id"].text(), world_.options);
+  Buffer transcript = audio ? world_.speech.transcribe(*audio) : Buffer();
+  port::flash().remove(Spool::kIncoming);
+  return transcript;
+}
+
+void Telegram::answer(int64_t update_id, const std::string& chat, Json message, bool is_edit) {
   const std::string ref = std::to_string(update_id);
-  const int64_t attempts = counter_of(settings_.get("tgAttempt"), ref);
+  const int64_t attempts = counter_of(world_.settings.get("tgAttempt"), ref);
   if (attempts > kTurnAttempts) return;
   keep_progress("tgAttempt", ref + ":" + std::to_string(attempts + 1));
   if (attempts == kTurnAttempts) {
     log_warning(kTag, "skipped update %s: the device reset during both attempts", ref.c_str());
     return send(chat, notice("skipped"));
   }
-  const std::string space = space_of_chat(chat, settings_);
+  std::string_view text = text_of(message);
+  Buffer spoken;
+  if (!is_edit && message["voice"].exists()) {
+    const Buffer heard = hear(message["voice"]);
+    spoken << text << (text.empty() || heard.empty() ? "" : "\n") << heard;
+    if (spoken.ok()) text = spoken.view();
+  }
+  const std::string space = space_of_chat(chat, world_.settings);
+  const auto reply = [&](std::string_view words) { send(chat, words); };
+  const std::string_view sender = chat[0] == '-' ? message["from"]["first_name"].text() : "";
   std::lock_guard guard(agent_.writer);
-  agent_.run(
-      {"telegram", chat, space, text, ref, [&](std::string_view reply) { send(chat, reply); }});
+  agent_.run({"telegram", chat, space, text, ref, reply,
+              is_edit ? Message::Kind::Edit : Message::Kind::New, sender});
 }
 
 void Telegram::send(std::string_view chat, std::string_view text) {
-  outbox_chat_ = parse_integer(chat).value_or(0);
+  if (!adopt_token() || !world_.settings.allows_chat(chat)) return;
+  outbox_chat_ = chat;
   outbox_ = Buffer(text);
   if (!outbox_.ok()) outbox_ = Buffer(notice("out_of_memory"));
-  flush_outbox();
+  if (resume_.passed()) flush_outbox();
 }
 
 // What cannot be sent now stays for the next step, however long the outage lasts.
@@ -152,20 +196,41 @@ void Telegram::flush_outbox() {
   while (!outbox_.empty()) {
     const std::string_view part = first_part(outbox_.view());
     if (!trim(part).empty()) {
-      Buffer body;
-      JsonWriter(body).object().integer("chat_id", outbox_chat_).text("text", part).end_object();
-      const HttpFailure failure = post("sendMessage", body, kRequestTimeoutMs);
-      const HttpResult result =
-          failure == HttpFailure::None ? connection_.finish() : HttpResult{failure, 0, {}};
-      if (result.status / 100 == 4 && result.status != 429) {
+      const HttpResult result = api_.send_text(outbox_chat_, part);
+      if (is_refusal(result)) {
         log_error(kTag, "reply refused: %s", result.describe().c_str());
         break;
       }
-      if (!result.succeeded()) return back_off("send failed: " + result.describe());
+      if (!result.succeeded()) return back_off("send", result);
     }
     outbox_.drop_front(part.size());
   }
   outbox_ = Buffer();
+}
+
+// After the update is confirmed in NVS, so that a reset during a long upload repeats no turn.
+void Telegram::send_media() {
+  PendingMedia& media = *world_.media;
+  std::string problem;
+  if (media.filename.empty()) {
+    Speech::Spoken spoken = world_.speech.synthesise(media.speech.view());
+    problem = std::move(spoken.problem);
+    media.file = std::move(spoken.file);
+    media.filename = spoken.is_wav ? "reply.wav" : "reply.mp3";
+    if (spoken.is_wav) media.kind = "document";
+  }
+  if (problem.empty()) {
+    const HttpResult result = api_.send_media(media);
+    const bool may_pass = !result.succeeded() && !is_refusal(result);
+    if (may_pass && ++media.attempts < kMediaAttempts) return back_off("upload", result);
+    if (!result.succeeded()) problem = result.describe();
+  }
+  const PendingMedia done = *std::exchange(world_.media, std::nullopt);
+  if (!done.speech.empty()) port::flash().remove(Spool::kOutgoing);
+  if (problem.empty()) return;
+  log_error(kTag, "%s not sent: %s", done.filename.c_str(), problem.c_str());
+  // Speech only repeats what was written.
+  if (done.speech.empty()) send(done.chat, std::string(notice("file_not_sent")) + " " + problem);
 }
 
 }  // namespace nimbus

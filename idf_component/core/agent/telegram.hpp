@@ -6,44 +6,49 @@
 #include <string_view>
 
 #include "agent/agent.hpp"
-#include "net/http_client.hpp"
+#include "agent/bot_api.hpp"
 
 namespace nimbus {
 
 class Telegram {
  public:
-  Telegram(Settings& settings, const Options& options, Agent& agent)
-      : settings_(settings), options_(options), agent_(agent) {}
+  Telegram(World& world, Agent& agent) : world_(world), agent_(agent), api_(world.settings) {}
 
   // Moves the poll on without waiting for it, and runs the turn if a message has come.
   void step();
   // Sleeps until step() has something to do, or `interrupt` fires. The poll stays open meanwhile.
-  void wait(port::Signal& interrupt);
-  bool has_unconfirmed() const { return unconfirmed_.has_value(); }
+  void wait(port::Signal& interrupt, int64_t limit_ms);
+  // Only while it is not busy.
+  void send(std::string_view chat, std::string_view text);
+
+  // With an update to confirm, or something to send.
+  bool is_busy() const { return unconfirmed_ || !outbox_.empty() || world_.media; }
+  // Nothing is due but to wait, so other work keeps nobody waiting for a confirmation.
+  bool is_at_rest() const;
 
  private:
   bool adopt_token();
-  HttpFailure post(std::string_view method, const Buffer& body, int64_t timeout_ms);
-  void start_poll();
-  void back_off(const std::string& problem);
+  void back_off(const char* what, const HttpResult& result);
+  void take(HttpResult result);
   void handle(Json update);
-  void answer(int64_t update_id, const std::string& chat, std::string_view text);
-  void send(std::string_view chat, std::string_view text);
+  bool is_known(std::string_view chat, std::string_view text) const;
+  Buffer hear(Json voice);
+  void answer(int64_t update_id, const std::string& chat, Json message, bool is_edit);
   void flush_outbox();
+  void send_media();
   void confirm();
   void keep_progress(std::string_view name, const std::string& value);
 
-  Settings& settings_;
-  const Options& options_;
+  World& world_;
   Agent& agent_;
-  HttpConnection connection_;
-  std::string token_;
+  BotApi api_;
   int64_t offset_ = 0;
   int failures_ = 0;
   Deadline resume_;
-  // The update in hand, and what is still to be sent for it.
+  bool has_warned_of_rival_ = false;
+  // The update in hand, and what is still to be sent.
   std::optional<int64_t> unconfirmed_;
-  int64_t outbox_chat_ = 0;
+  std::string outbox_chat_;
   Buffer outbox_;
 };
 

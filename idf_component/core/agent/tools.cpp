@@ -1,6 +1,7 @@
 #include "agent/tools.hpp"
 
 #include "agent/memory.hpp"
+#include "provider/wire.hpp"
 #include "util/assets.hpp"
 #include "util/text.hpp"
 
@@ -18,8 +19,10 @@ bool has_type(Json value, std::string_view type) {
   return type == "array" ? value.is_array() : value.is_object();
 }
 
-bool may_call(std::string_view space, Json description) {
-  return space == kOwnerSpace || !description["admin"].exists();
+// Why not, or "".
+std::string_view objection(const Tool& tool, const Origin& origin) {
+  if (tool.is_owners && origin.space != kOwnerSpace) return "only the owner may do that";
+  return tool.needs_attendance && origin.is_unattended() ? "not in an unattended turn" : "";
 }
 
 bool is_listed(Json value, Json choices) {
@@ -50,7 +53,7 @@ std::string check_arguments(Json schema, Json arguments) {
 
 }  // namespace
 
-bool ToolCall::is_owners() const { return space == kOwnerSpace; }
+bool ToolCall::is_owners() const { return origin.space == kOwnerSpace; }
 
 ToolResult ToolResult::json(const std::function<void(JsonWriter&)>& write) {
   ToolResult result;
@@ -60,56 +63,70 @@ ToolResult ToolResult::json(const std::function<void(JsonWriter&)>& write) {
   return result;
 }
 
-Tools::Tools(History& audit, const Calendar& calendar)
-    : audit_(audit),
-      calendar_(calendar),
-      descriptions_(JsonDocument::required(asset("tools.json"))) {}
+Tools::Tools(History& audit, const Calendar& calendar) : audit_(audit), calendar_(calendar) {
+  for (const std::string_view source : objects_in(asset("tools.json"))) {
+    const auto tool = JsonDocument::required(source);
+    summaries_.append(tool["name"].text()).append(": ").append(tool["description"].text()) += '\0';
+    tools_.push_back({source, "", tool["admin"].exists(), tool["attended"].exists(), nullptr});
+  }
+  std::string_view rest = summaries_;
+  for (Tool& tool : tools_) tool.summary = take_until(rest, '\0');
+}
 
-void Tools::add(std::string_view name, Handler handler) {
-  for (const Json description : descriptions_.root().items()) {
-    if (description["name"].text() == name) tools_.push_back({description, handler});
+void Tools::add(std::string_view name, decltype(Tool::handler) handler) {
+  for (Tool& tool : tools_) {
+    if (tool.name() == name) tool.handler = handler;
   }
 }
 
-const Tools::Tool* Tools::find(std::string_view name) const {
+const Tool* Tools::find(std::string_view name) const {
   for (const Tool& tool : tools_) {
-    if (tool.description["name"].text() == name) return &tool;
+    if (tool.handler && tool.name() == name) return &tool;
   }
   return nullptr;
 }
 
-bool Tools::has(std::string_view name) const { return find(name) != nullptr; }
-
-std::vector<Json> Tools::manifest(std::string_view space) const {
-  std::vector<Json> descriptions;
+std::string_view Tools::name_behind(std::string_view on_the_wire) const {
   for (const Tool& tool : tools_) {
-    if (may_call(space, tool.description)) descriptions.push_back(tool.description);
+    if (wire_name(tool.name()) == on_the_wire) return tool.name();
   }
-  return descriptions;
+  return on_the_wire;
 }
 
-ToolResult Tools::dispatch(std::string_view name, ToolCall& call) const {
+std::vector<const Tool*> Tools::manifest(const Origin& origin) const {
+  std::vector<const Tool*> callable;
+  callable.reserve(tools_.size());
+  for (const Tool& tool : tools_) {
+    if (tool.handler && objection(tool, origin).empty()) callable.push_back(&tool);
+  }
+  return callable;
+}
+
+ToolResult Tools::dispatch(std::string_view name, Json arguments, const Origin& origin) const {
   const Tool* tool = find(name);
   if (!tool) return ToolResult::failure("unknown_tool", "no such tool");
-  if (!may_call(call.space, tool->description))
-    return ToolResult::failure("forbidden", "only the owner may do that");
-  const std::string problem = check_arguments(tool->description["inputSchema"], call.arguments);
-  if (!problem.empty()) return ToolResult::failure("invalid_arguments", problem);
-  call.deadline = Deadline(tool->description["timeout_ms"].integer().value_or(0));
-  ToolResult result = tool->handler(call);
+  if (const auto why = objection(*tool, origin); !why.empty()) {
+    return ToolResult::failure("forbidden", why);
+  }
+  const JsonDocument description(tool->source);
+  if (description.out_of_memory()) return ToolResult::failure("failed", "out of memory");
+  const std::string problem = check_arguments(description["inputSchema"], arguments);
+  if (!problem.empty()) return ToolResult::invalid(problem);
+  const Deadline deadline(description["timeout_ms"].integer().value_or(0));
+  ToolResult result = tool->handler({arguments, origin, deadline});
   if (!result.text.ok()) return ToolResult::failure("failed", "out of memory");
   // Work that is done stays done, however long it took.
-  if (!result.ok() && call.deadline.passed()) result.error_type = "timeout";
+  if (!result.ok() && deadline.passed()) result.error_type = "timeout";
   return result;
 }
 
-ToolResult Tools::call(std::string_view name, ToolCall call) {
+ToolResult Tools::call(std::string_view name, Json given, const Origin& origin) {
   const int64_t started = port::uptime_ms();
-  ToolResult result = dispatch(name, call);
+  ToolResult result = dispatch(name, given, origin);
   Buffer arguments, text, tags;
-  JsonWriter(arguments).copy(call.arguments);
+  JsonWriter(arguments).copy(given);
   text << name << " " << cap_utf8(arguments.view(), kAuditArgumentsMax);
-  tags << call.source << " " << call.space << " " << (result.ok() ? "ok" : result.error_type);
+  tags << origin.source << " " << origin.space << " " << (result.ok() ? "ok" : result.error_type);
   if (!result.ok()) tags << ": " << cap_utf8(result.text.view(), kAuditErrorMax);
   audit_.append({"system", "tool", "log", text.view(), calendar_.now().value_or(0), "", tags.view(),
                  port::uptime_ms() - started});

@@ -14,15 +14,23 @@
 
 namespace nimbus {
 
+struct Origin {
+  // It acts on a sub-agent's words, with nobody watching.
+  bool is_unattended() const { return source == "synthesis"; }
+
+  std::string_view space;
+  // "turn", "synthesis", "mcp" or "web".
+  std::string_view source;
+  // Where later news goes: a Telegram chat id, "serial" or "web".
+  std::string_view chat = "web";
+};
+
 struct ToolCall {
   bool is_owners() const;
 
   Json arguments;
-  std::string_view space;
-  // Who is calling: "turn", "mcp" or "web".
-  std::string_view source;
-  // The registry sets it from the tool's timeout.
-  Deadline deadline = Deadline();
+  const Origin& origin;
+  Deadline deadline;
 };
 
 struct ToolResult {
@@ -31,8 +39,11 @@ struct ToolResult {
   static ToolResult failure(std::string_view type, std::string_view why) {
     return {type, Buffer(why)};
   }
+  static ToolResult invalid(std::string_view why) { return failure("invalid_arguments", why); }
+  static ToolResult not_stored() { return failure("failed", "it could not be stored"); }
   // The object with the members that `write` adds.
   static ToolResult json(const std::function<void(JsonWriter&)>& write);
+
   bool ok() const { return error_type.empty(); }
 
   std::string_view error_type;
@@ -40,30 +51,37 @@ struct ToolResult {
   Buffer text;
 };
 
+struct Tool {
+  std::string_view name() const { return summary.substr(0, summary.find(':')); }
+
+  // Its description as JSON. Parsed, they would all take more RAM than a board without PSRAM has.
+  std::string_view source;
+  // "name: description"
+  std::string_view summary;
+  bool is_owners, needs_attendance;
+  std::function<ToolResult(const ToolCall&)> handler;
+};
+
 class Tools {
  public:
-  using Handler = std::function<ToolResult(const ToolCall&)>;
-
   Tools(History& audit, const Calendar& calendar);
-  void add(std::string_view name, Handler handler);
 
-  bool has(std::string_view name) const;
-  // The descriptions of the tools that this space may call.
-  std::vector<Json> manifest(std::string_view space) const;
+  void add(std::string_view name, decltype(Tool::handler) handler);
+  bool has(std::string_view name) const { return find(name) != nullptr; }
+  // The tool that a provider knows by that name; else the name itself.
+  std::string_view name_behind(std::string_view on_the_wire) const;
+  // Those that this caller may call.
+  std::vector<const Tool*> manifest(const Origin& origin) const;
   // On the turn task only. Every call leaves a row in the history, refused ones too.
-  ToolResult call(std::string_view name, ToolCall call);
+  ToolResult call(std::string_view name, Json arguments, const Origin& origin);
 
  private:
-  struct Tool {
-    Json description;
-    Handler handler;
-  };
   const Tool* find(std::string_view name) const;
-  ToolResult dispatch(std::string_view name, ToolCall& call) const;
+  ToolResult dispatch(std::string_view name, Json arguments, const Origin& origin) const;
 
   History& audit_;
   const Calendar& calendar_;
-  JsonDocument descriptions_;
+  std::string summaries_;
   std::vector<Tool> tools_;
 };
 

@@ -129,12 +129,7 @@ void parse_optional_fields(Turn& turn) {
 
 void write_ops(JsonWriter& out, std::string_view name, const std::vector<SessionOp>& ops) {
   out.key(name).array();
-  for (const SessionOp& op : ops) {
-    out.object().text("op", op.op).text("id", op.id).text("task", op.task);
-    if (!op.message.empty()) out.text("message", op.message);
-    out.text("provider", op.provider).text("model", op.model).text("skill", op.skill);
-    out.text("name", op.name).text("project", op.project).texts("attach", op.attach).end_object();
-  }
+  for (const SessionOp& op : ops) op.write(out);
   out.end_array();
 }
 
@@ -175,6 +170,13 @@ Turn::Turn(std::string_view text) : document(text, kDepthMax, JsonDocument::Trai
   }
   memory = notes.cap(root["memory"].text(), kMemoryMax, "memory");
   parse_optional_fields(*this);
+}
+
+void SessionOp::write(JsonWriter& out) const {
+  out.object().text("op", op).text("id", id).text("task", task);
+  if (!message.empty()) out.text("message", message);
+  out.text("provider", provider).text("model", model).text("skill", skill);
+  out.text("name", name).text("project", project).texts("attach", attach).end_object();
 }
 
 void MemoryWrite::write(JsonWriter& out) const {

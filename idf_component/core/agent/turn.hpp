@@ -28,6 +28,8 @@ struct MemoryWrite {
 };
 
 struct SessionOp {
+  void write(JsonWriter& out) const;
+
   std::string_view op, id, task, message;
   std::string provider;
   std::string_view model, skill, name, project;

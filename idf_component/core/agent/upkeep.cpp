@@ -95,8 +95,8 @@ bool Upkeep::reembed_one() {
     if (stale.empty()) continue;
     const std::optional<Fact> old = store->find(stale[0]);
     const ProviderAnswer vector =
-        old ? world_.provider.embed(config, old->content(), Deadline(OpenAi::kEmbedTimeoutMs))
-            : ProviderAnswer{"out of memory", {}};
+        old ? world_.provider.embed(config, old->content(), Deadline(Provider::kEmbedTimeoutMs))
+            : ProviderAnswer::out_of_memory();
     if (vector.ok() && store->put({old->id, old->space(), old->source(), label, old->content(),
                                    vector.content.view(), old->state})) {
       return true;

@@ -2,7 +2,10 @@
 
 #include "agent/context_tools.hpp"
 #include "agent/device_tools.hpp"
+#include "agent/file_tools.hpp"
 #include "agent/memory_tools.hpp"
+#include "agent/session_tools.hpp"
+#include "agent/skill_tools.hpp"
 #include "util/assets.hpp"
 
 namespace nimbus {
@@ -18,6 +21,11 @@ World::World(const Options& chosen)
   add_memory_tools(tools, memory);
   add_context_tools(*this);
   add_device_tools(*this);
+  add_session_tools(*this);
+  if (!card) return;
+  files.emplace(*card, options);
+  add_file_tools(*this);
+  add_skill_tools(tools, skills.emplace(*card, options));
 }
 
 bool World::has_lost_card() const {

@@ -4,12 +4,17 @@
 #include <string>
 
 #include "agent/body.hpp"
+#include "agent/media_slot.hpp"
 #include "agent/memory.hpp"
-#include "agent/openai.hpp"
 #include "agent/tools.hpp"
+#include "provider/provider.hpp"
+#include "provider/speech.hpp"
+#include "store/files.hpp"
 #include "store/history.hpp"
+#include "store/jobs.hpp"
 #include "store/options.hpp"
 #include "store/settings.hpp"
+#include "store/skills.hpp"
 #include "util/calendar.hpp"
 
 namespace nimbus {
@@ -26,11 +31,17 @@ struct World {
   port::Volume* const card;
   Settings settings;
   Calendar calendar;
-  OpenAi provider;
+  Provider provider;
   History history;
   Memory memory;
   Body body;
   Tools tools;
+  Speech speech{provider, settings, options};
+  Jobs jobs{calendar, options};
+  MediaSlot media;
+  // Only a device with a card has these.
+  std::optional<Files> files;
+  std::optional<Skills> skills;
 };
 
 }  // namespace nimbus

@@ -95,7 +95,7 @@ void Console::status() {
        << " psram=" << int64_t(port::heap_stats(port::Memory::Psram).free)
        << " sd=" << (world_.card ? "present" : "absent")
        << " vec=" << int64_t(world_.memory.facts.size()) << "/" << int64_t(world_.memory.capacity())
-       << " jobs=0 uptime=" << port::uptime_ms()
+       << " jobs=" << int64_t(world_.jobs.active_count()) << " uptime=" << port::uptime_ms()
        << " minlargest=" << int64_t(heap.lowest_largest_block)
        << " wdtgap=" << port::watchdog_longest_gap_ms();
   for (const char* task : {"main_loop", kTurnTaskName, kServerTaskName}) {

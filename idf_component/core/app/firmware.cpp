@@ -7,20 +7,19 @@
 
 #include "agent/agent.hpp"
 #include "agent/inbox.hpp"
+#include "agent/sub_agents.hpp"
 #include "agent/telegram.hpp"
 #include "agent/upkeep.hpp"
 #include "app/ballast.hpp"
 #include "app/console.hpp"
 #include "net/tls.hpp"
 #include "net/tunnel.hpp"
+#include "store/spool.hpp"
 #include "util/config.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
 #include "web/device_routes.hpp"
-#include "web/fact_routes.hpp"
-#include "web/history_routes.hpp"
-#include "web/mcp.hpp"
-#include "web/memory_routes.hpp"
+#include "web/routes.hpp"
 #include "web/web_chat.hpp"
 
 namespace nimbus {
@@ -64,11 +63,7 @@ std::string mint_token() {
 class Firmware {
  public:
   explicit Firmware(const Options& options) : world_(options) {
-    add_device_routes(router_, world_, agent_);
-    add_memory_routes(router_, world_, agent_);
-    add_fact_routes(router_, world_);
-    add_history_routes(router_, world_);
-    add_mcp_route(router_, world_);
+    add_routes(router_, world_, agent_);
   }
 
   [[noreturn]] void main_loop() {
@@ -84,7 +79,9 @@ class Firmware {
   void boot() {
     if (world_.settings.get("format").empty()) world_.settings.set("format", "1");
     port::flash();
+    for (const char* stale : {Spool::kIncoming, Spool::kOutgoing}) port::flash().remove(stale);
     world_.memory.load();
+    world_.jobs.load();
     port::watchdog_arm(kWatchdogMs);
     world_.history.scan();
     port::watchdog_feed();
@@ -119,12 +116,19 @@ class Firmware {
     for (;;) {
       const bool has_more = work_between_messages();
       telegram_.step();
-      if (inbox_.empty() && !has_more && !has_loose_ends()) telegram_.wait(inbox_.arrived);
+      if (!inbox_.empty() || has_more || has_loose_ends()) continue;
+      const int64_t idle_ms = telegram_.is_at_rest() ? sub_agents_.idle_ms() : INT32_MAX;
+      if (idle_ms > 0) {
+        telegram_.wait(inbox_.arrived, idle_ms);
+      } else {
+        std::lock_guard guard(agent_.writer);
+        sub_agents_.step();
+      }
     }
   }
 
   bool has_loose_ends() const {
-    return !telegram_.has_unconfirmed() && (world_.body.wants_restart || agent_.is_untidy());
+    return !telegram_.is_busy() && (world_.body.wants_restart || agent_.is_untidy());
   }
 
   // Upkeep comes first, so that a queued job sees the world as the date says it should be.
@@ -157,10 +161,14 @@ class Firmware {
   Agent agent_{world_};
   Upkeep upkeep_{world_};
   Inbox inbox_;
-  Telegram telegram_{world_.settings, world_.options, agent_};
+  Telegram telegram_{world_, agent_};
   Console console_{world_, agent_, inbox_};
   Router router_{world_.settings};
-  WebChat web_chat_{router_, agent_, inbox_};
+  WebChat web_chat_{router_, world_, agent_, inbox_};
+  SubAgents sub_agents_{world_, agent_, [this](std::string_view chat, std::string_view text) {
+                          if (chat == "web") web_chat_.show(text);
+                          if (parse_integer(chat)) telegram_.send(chat, text);
+                        }};
   HttpServer server_{inbox_, [this](const HttpMessage& message, Caller caller) {
                        return router_.handle(message, caller);
                      }};

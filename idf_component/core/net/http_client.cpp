@@ -16,6 +16,8 @@ constexpr size_t kAnswerMax = 256 * 1024;
 constexpr int kConnectAttempts = 3;
 constexpr int64_t kConnectPauseMs = 400;
 constexpr int64_t kSlotWaitMs = 10000;
+constexpr size_t kUploadChunk = 8 * 1024;
+constexpr int64_t kRetryAfterMaxS = 3600;
 
 struct Url {
   explicit Url(std::string_view text) : secure(!starts_with(text, "http://")) {
@@ -53,6 +55,7 @@ HttpFailure failure_of(HttpReader::State state) {
     case HttpReader::State::Reading: return HttpFailure::Timeout;
     case HttpReader::State::TooLarge: return HttpFailure::TooLarge;
     case HttpReader::State::OutOfMemory: return HttpFailure::OutOfMemory;
+    case HttpReader::State::Abandoned: return HttpFailure::Abandoned;
     default: return HttpFailure::BadAnswer;
   }
 }
@@ -69,6 +72,8 @@ const char* describe(HttpFailure failure) {
     case HttpFailure::BadAnswer: return "broken answer";
     case HttpFailure::TooLarge: return "answer too large";
     case HttpFailure::Busy: return "TLS slot busy";
+    case HttpFailure::Abandoned: return "answer could not be kept";
+    case HttpFailure::Unreadable: return "file could not be read";
   }
   return "";
 }
@@ -93,48 +98,84 @@ HttpFailure HttpConnection::open(const Service& service) {
   return tls.out_of_memory ? HttpFailure::OutOfMemory : HttpFailure::Tls;
 }
 
-HttpFailure HttpConnection::post(const Service& service, std::string_view path, const Buffer& json,
+HttpRequest HttpRequest::json(std::string path, const std::function<void(JsonWriter&)>& write) {
+  HttpRequest request{"POST", std::move(path), "application/json"};
+  JsonWriter out(request.body);
+  write(out.object());
+  out.end_object();
+  return request;
+}
+
+HttpFailure HttpConnection::write(std::string_view bytes) {
+  if (stream_->write_all(bytes, deadline_)) return HttpFailure::None;
+  return deadline_.passed() ? HttpFailure::Timeout : HttpFailure::BadAnswer;
+}
+
+HttpFailure HttpConnection::write(const StoredFile& file) {
+  Buffer chunk;
+  if (file.size > 0 && !chunk.extend(kUploadChunk)) return HttpFailure::OutOfMemory;
+  HttpFailure failure = HttpFailure::None;
+  for (size_t at = 0; at < file.size && failure == HttpFailure::None; at += kUploadChunk) {
+    const size_t length = std::min(kUploadChunk, file.size - at);
+    if (!file.volume->read(file.path, at, chunk.data(), length)) return HttpFailure::Unreadable;
+    failure = write({chunk.data(), length});
+  }
+  return failure;
+}
+
+HttpFailure HttpConnection::send(const Service& service, const HttpRequest& request,
                                  Deadline deadline) {
   // The answer to an abandoned request would be taken for this one's.
   if (awaits_answer()) close();
   deadline_ = deadline;
   const Url url(service.base_url);
-  Buffer request;
-  request << "POST " << url.prefix << path << " HTTP/1.1\r\nHost: " << url.authority << "\r\n";
-  if (!service.bearer_token.empty()) {
-    request << "Authorization: Bearer " << service.bearer_token << "\r\n";
+  std::string_view path = request.path;
+  // People give a provider's address with its version, which is not always /v1.
+  if (!url.prefix.empty() && service.prefix_has_version && starts_with(path, "/v1/")) {
+    path.remove_prefix(3);
   }
-  request << "Content-Type: application/json\r\nContent-Length: " << int64_t(json.size())
-          << "\r\n\r\n"
-          << json;
-  if (!request.ok()) return HttpFailure::OutOfMemory;
-  if (!stream_) {
-    if (const HttpFailure failure = open(service); failure != HttpFailure::None) return failure;
-  }
-  if (!stream_->write_all(request.view(), deadline)) {
+  Buffer head;
+  head << request.method << " " << url.prefix << path << " HTTP/1.1\r\nHost: " << url.authority
+       << "\r\n"
+       << service.headers << request.headers;
+  if (!request.content_type.empty()) head << "Content-Type: " << request.content_type << "\r\n";
+  const int64_t length = request.body.size() + request.file.size + request.ending.size();
+  if (request.method != "GET") head << "Content-Length: " << length << "\r\n";
+  if (!(head << "\r\n" << request.body).ok()) return HttpFailure::OutOfMemory;
+  HttpFailure failure = stream_ ? HttpFailure::None : open(service);
+  if (failure == HttpFailure::None) failure = write(head.view());
+  if (failure == HttpFailure::None) failure = write(request.file);
+  if (failure == HttpFailure::None) failure = write(request.ending);
+  if (failure == HttpFailure::None) {
+    reader_ = std::make_unique<HttpReader>(HTTP_RESPONSE, kAnswerMax, request.sink);
+  } else {
     close();
-    return deadline.passed() ? HttpFailure::Timeout : HttpFailure::BadAnswer;
   }
-  reader_ = std::make_unique<HttpReader>(HTTP_RESPONSE, kAnswerMax);
-  return HttpFailure::None;
+  return failure;
 }
 
 std::optional<HttpResult> HttpConnection::poll() {
   const HttpReader::State state = reader_->pump(*stream_);
   if (state == HttpReader::State::Reading && !deadline_.passed()) return std::nullopt;
   HttpMessage& answer = reader_->message;
-  HttpResult result{failure_of(state), answer.status, std::move(answer.body)};
+  const int64_t retry_after_s = parse_integer(answer.header("retry-after")).value_or(0);
+  HttpResult result{failure_of(state), answer.status, std::move(answer.body),
+                    std::clamp<int64_t>(retry_after_s, 0, kRetryAfterMaxS) * 1000};
   if (result.failure != HttpFailure::None || !answer.keep_alive) stream_.reset();
   reader_.reset();
   return result;
 }
 
-void HttpConnection::wait(port::Signal* other) {
+void HttpConnection::wait(port::Signal* other, int64_t limit_ms) {
   const port::Watch watches[] = {stream_->watch(false), {-1, false, other}};
-  port::wait_any(watches, other ? 2 : 1, deadline_.left_ms());
+  port::wait_any(watches, other ? 2 : 1, std::min(limit_ms, deadline_.left_ms()));
 }
 
-HttpResult HttpConnection::finish() {
+HttpResult HttpConnection::fetch(const Service& service, const HttpRequest& request,
+                                 Deadline deadline) {
+  if (const auto failure = send(service, request, deadline); failure != HttpFailure::None) {
+    return {failure};
+  }
   for (;; wait(nullptr)) {
     if (auto result = poll()) return std::move(*result);
   }
@@ -145,13 +186,11 @@ void HttpConnection::close() {
   stream_.reset();
 }
 
-HttpResult TlsArbiter::fetch(const Service& service, std::string_view path, const Buffer& json,
+HttpResult TlsArbiter::fetch(const Service& service, const HttpRequest& request,
                              Deadline deadline) {
-  if (!work_slot_.try_lock_for_ms(kSlotWaitMs)) return {HttpFailure::Busy, 0, {}};
+  if (!work_slot_.try_lock_for_ms(kSlotWaitMs)) return {HttpFailure::Busy};
   std::lock_guard slot(work_slot_, std::adopt_lock);
-  HttpConnection connection;
-  const HttpFailure failure = connection.post(service, path, json, deadline);
-  return failure == HttpFailure::None ? connection.finish() : HttpResult{failure, 0, {}};
+  return HttpConnection().fetch(service, request, deadline);
 }
 
 }  // namespace nimbus

@@ -8,6 +8,7 @@
 
 #include "net/http_reader.hpp"
 #include "net/stream.hpp"
+#include "util/json.hpp"
 
 namespace nimbus {
 
@@ -17,10 +18,45 @@ struct Service {
   // "host:port" to connect to in place of the URL's, which still names the certificate.
   std::string dial;
   std::string ca_pem;
-  std::string bearer_token;
+  // "Name: value\r\n" for each.
+  std::string headers;
+  // A prefix in the URL then takes the place of the paths' /v1.
+  bool prefix_has_version = false;
 };
 
-enum class HttpFailure { None, Unreachable, Tls, OutOfMemory, Timeout, BadAnswer, TooLarge, Busy };
+struct StoredFile {
+  port::Volume* volume = nullptr;
+  std::string path = "";
+  size_t size = 0;
+};
+
+struct HttpRequest {
+  // A POST of the object with the members that `write` adds.
+  static HttpRequest json(std::string path, const std::function<void(JsonWriter&)>& write);
+
+  std::string_view method;
+  std::string path;
+  std::string content_type = "";
+  // The body is these three in a row.
+  Buffer body = Buffer();
+  StoredFile file = {};
+  std::string ending = "";
+  std::string_view headers = "";
+  BodySink sink = nullptr;
+};
+
+enum class HttpFailure {
+  None,
+  Unreachable,
+  Tls,
+  OutOfMemory,
+  Timeout,
+  BadAnswer,
+  TooLarge,
+  Busy,
+  Abandoned,
+  Unreadable
+};
 const char* describe(HttpFailure failure);
 
 struct HttpResult {
@@ -30,25 +66,28 @@ struct HttpResult {
 
   HttpFailure failure = HttpFailure::None;
   int status = 0;
-  Buffer body;
+  Buffer body = Buffer();
+  int64_t retry_after_ms = 0;
 };
 
 class HttpConnection {
  public:
-  // Opens the connection if need be and POSTs `json`. The answer is then due by `deadline`.
-  HttpFailure post(const Service& service, std::string_view path, const Buffer& json,
-                   Deadline deadline);
+  // Opens the connection if need be. The answer is then due by `deadline`.
+  HttpFailure send(const Service& service, const HttpRequest& request, Deadline deadline);
   // The answer, or nothing while it is still due.
   std::optional<HttpResult> poll();
-  HttpResult finish();
+  // Sends, and waits for the answer.
+  HttpResult fetch(const Service& service, const HttpRequest& request, Deadline deadline);
   // Sleeps until the answer may have moved on, or `other` fires.
-  void wait(port::Signal* other);
+  void wait(port::Signal* other, int64_t limit_ms = INT32_MAX);
 
   bool awaits_answer() const { return reader_ != nullptr; }
   void close();
 
  private:
   HttpFailure open(const Service& service);
+  HttpFailure write(std::string_view bytes);
+  HttpFailure write(const StoredFile& file);
 
   std::unique_ptr<Stream> stream_;
   std::unique_ptr<HttpReader> reader_;
@@ -57,9 +96,8 @@ class HttpConnection {
 
 class TlsArbiter {
  public:
-  // One POST on a connection of its own, in the single work slot.
-  HttpResult fetch(const Service& service, std::string_view path, const Buffer& json,
-                   Deadline deadline);
+  // On a connection of its own, in the single work slot.
+  HttpResult fetch(const Service& service, const HttpRequest& request, Deadline deadline);
 
  private:
   port::Mutex work_slot_;

@@ -23,7 +23,8 @@ std::string_view HttpMessage::header(std::string_view name) const {
   return found;
 }
 
-HttpReader::HttpReader(http_parser_type type, size_t body_limit) : body_limit_(body_limit) {
+HttpReader::HttpReader(http_parser_type type, size_t body_limit, BodySink sink)
+    : body_limit_(body_limit), sink_(std::move(sink)) {
   http_parser_init(&parser_, type);
   parser_.data = this;
 }
@@ -62,13 +63,16 @@ const http_parser_settings& HttpReader::callbacks() {
       self.message.method = http_method_str(static_cast<http_method>(parser->method));
       self.message.status = parser->status_code;
       self.message.keep_alive = http_should_keep_alive(parser);
-      const bool declared = parser->content_length != ULLONG_MAX;
+      if (parser->status_code / 100 != 2) self.sink_ = nullptr;
+      const bool declared = !self.sink_ && parser->content_length != ULLONG_MAX;
       if (declared && parser->content_length > self.body_limit_) self.state_ = State::TooLarge;
       return self.state_ == State::Reading ? 0 : -1;
     };
     on.on_body = [](http_parser* parser, const char* data, size_t length) {
       HttpReader& self = reader_of(parser);
-      return self.collect(self.message.body, {data, length}, self.body_limit_);
+      if (!self.sink_) return self.collect(self.message.body, {data, length}, self.body_limit_);
+      if (!self.sink_({data, length})) self.state_ = State::Abandoned;
+      return self.state_ == State::Reading ? 0 : -1;
     };
     on.on_message_complete = [](http_parser* parser) {
       reader_of(parser).state_ = State::Complete;

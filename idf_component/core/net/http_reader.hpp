@@ -3,6 +3,7 @@
 
 #include <http_parser.h>
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,9 @@
 #include "util/buffer.hpp"
 
 namespace nimbus {
+
+// Takes a body piece by piece. False gives it up.
+using BodySink = std::function<bool(std::string_view)>;
 
 struct HttpMessage {
   // The value of the last such header, or "". `name` is in lower case.
@@ -26,9 +30,10 @@ struct HttpMessage {
 
 class HttpReader {
  public:
-  enum class State { Reading, Complete, Closed, Malformed, TooLarge, OutOfMemory };
+  enum class State { Reading, Complete, Closed, Malformed, TooLarge, OutOfMemory, Abandoned };
 
-  HttpReader(http_parser_type type, size_t body_limit);
+  // The body of a 2xx response goes to `sink`, if there is one, which then sets the limit.
+  HttpReader(http_parser_type type, size_t body_limit, BodySink sink = nullptr);
   HttpReader(const HttpReader&) = delete;
 
   // Takes what the stream has now.
@@ -44,6 +49,7 @@ class HttpReader {
 
   http_parser parser_;
   size_t body_limit_;
+  BodySink sink_;
   State state_ = State::Reading;
   bool in_value_ = false;
   bool has_headers_ = false;

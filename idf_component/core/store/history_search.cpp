@@ -31,19 +31,6 @@ struct Cursor {
   HistoryLog::Position at;
 };
 
-bool has_every_word(std::string_view text, std::string_view words) {
-  const auto same_letter = [](char a, char b) { return lowercase(a) == lowercase(b); };
-  while (!words.empty()) {
-    const std::string_view word = take_until(words, ' ');
-    if (word.empty()) continue;
-    if (std::search(text.begin(), text.end(), word.begin(), word.end(), same_letter) ==
-        text.end()) {
-      return false;
-    }
-  }
-  return true;
-}
-
 bool matches(const HistoryEntry& entry, const HistoryQuery& query) {
   return (query.kind.empty() || entry.kind == query.kind) &&
          (query.session.empty() || entry.session == query.session) &&
@@ -64,6 +51,7 @@ void write_row(Json row, JsonWriter& out) {
 }  // namespace
 
 std::string_view channel_of(std::string_view session) {
+  if (starts_with(session, "job")) return "agent";
   return parse_integer(session) ? "telegram" : session;
 }
 

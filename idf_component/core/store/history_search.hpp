@@ -26,7 +26,7 @@ struct HistoryQuery {
 // Writes the result's members. False, with nothing written, for a cursor that is none.
 bool search_history(const History& history, const HistoryQuery& query, JsonWriter& out);
 
-// "telegram", or the session's own name.
+// "telegram", "agent" for a sub-agent's transcript, or the session's own name.
 std::string_view channel_of(std::string_view session);
 // To the minute, or "" for an unknown time.
 std::string time_of(Json row);

@@ -14,6 +14,7 @@ Options Options::load() {
   options.console_turn_on_main_loop = stored["console_turn"].text() == "main_loop";
   options.turn_floor = stored["turn_floor"].integer().value_or(options.turn_floor);
   options.recall_floor = stored["recall_floor"].integer().value_or(options.recall_floor);
+  options.loop_floor = stored["loop_floor"].integer().value_or(options.loop_floor);
   options.make_parent_dirs = stored["make_parent_dirs"].boolean().value_or(true);
   options.atomic_saves = stored["atomic_saves"].boolean().value_or(true);
   options.turn_stack = stored["turn_stack"].integer().value_or(options.turn_stack);

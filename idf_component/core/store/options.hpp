@@ -17,6 +17,7 @@ struct Options {
   bool console_turn_on_main_loop = false;
   size_t turn_floor = 52000;
   size_t recall_floor = 52000;
+  size_t loop_floor = 56000;
   bool make_parent_dirs = true;
   bool atomic_saves = true;
   size_t turn_stack = 24576;

@@ -10,6 +10,11 @@ namespace nimbus {
 namespace {
 
 constexpr const char* kSpace = "nimbus";
+constexpr std::pair<std::string_view, const char*> kPrefixes[] = {{"openai", "oai"},
+                                                                  {"anthropic", "ant"},
+                                                                  {"mistral", "mist"},
+                                                                  {"custom", "cust"},
+                                                                  {"telegram", "tg"}};
 
 // These values end up in request lines and headers.
 bool is_word(std::string_view value) {
@@ -17,12 +22,15 @@ bool is_word(std::string_view value) {
                      [](uint8_t byte) { return byte > ' ' && byte < 0x7F; });
 }
 
-bool is_chat_list(std::string_view value) {
+template <typename Test>
+bool is_list_of(std::string_view value, Test is_item) {
   while (!value.empty()) {
-    if (!parse_integer(trim(take_until(value, ',')))) return false;
+    if (!is_item(trim(take_until(value, ',')))) return false;
   }
   return true;
 }
+
+bool is_host(std::string_view name) { return is_one_of(name, {"openai", "anthropic", "custom"}); }
 
 }  // namespace
 
@@ -56,7 +64,10 @@ std::string Settings::check(std::string_view name, std::string_view value) const
   if (int64_t(value.size()) > max) return "is longer than " + std::to_string(max) + " bytes";
   if (value.empty() || kind == "text") return "";
   if (kind == "switch") return is_one_of(value, {"0", "1"}) ? "" : "must be 0 or 1";
-  if (kind == "chats") return is_chat_list(value) ? "" : "must be chat ids with commas between";
+  if (kind == "chats")
+    return is_list_of(value, parse_integer) ? "" : "must be chat ids with commas between";
+  if (kind == "hosts")
+    return is_list_of(value, is_host) ? "" : "must name openai, anthropic or custom";
   if (!is_word(value)) return "must be printable ASCII without spaces";
   if (kind == "url" && !starts_with(value, "https://") && !starts_with(value, "http://")) {
     return "must start with https:// or http://";
@@ -64,11 +75,29 @@ std::string Settings::check(std::string_view name, std::string_view value) const
   return "";
 }
 
-Service Settings::openai() const {
-  return {get("oaiBase"), get("oaiDial"), get("caCert"), get("oaiKey")};
+std::string Settings::of_host(std::string_view host, std::string_view name) const {
+  for (const auto& [known, prefix] : kPrefixes) {
+    if (host == known) return get(prefix + std::string(name));
+  }
+  return "";
 }
 
-Service Settings::telegram() const { return {get("tgBase"), get("tgDial"), get("caCert"), ""}; }
+bool Settings::is_set_up(std::string_view host) const {
+  if (host == "custom") return !get("custBase").empty() && !get("custModel").empty();
+  return !of_host(host, "Key").empty();
+}
+
+Service Settings::service(std::string_view host) const {
+  Service service{of_host(host, "Base"), of_host(host, "Dial"), get("caCert"), "",
+                  host == "custom"};
+  const std::string key = of_host(host, "Key");
+  // A custom host is often on the LAN, where anyone could read a key that is sent in the clear.
+  if (key.empty() || (host == "custom" && starts_with(service.base_url, "http://"))) return service;
+  service.headers = host == "anthropic" ? "anthropic-version: 2023-06-01\r\nx-api-key: "
+                                        : "Authorization: Bearer ";
+  service.headers.append(key).append("\r\n");
+  return service;
+}
 
 bool Settings::allows_chat(std::string_view chat) const {
   const std::string list = get("tgAllow");

@@ -26,11 +26,17 @@ class Settings {
   // What is wrong with `value`, or "".
   std::string check(std::string_view name, std::string_view value) const;
 
-  Service openai() const;
-  Service telegram() const;
+  // `host` is openai, anthropic, mistral, custom or telegram.
+  Service service(std::string_view host) const;
+  bool is_set_up(std::string_view host) const;
+  // That host's setting of this name, such as oaiTtsModel for "TtsModel".
+  std::string of_host(std::string_view host, std::string_view name) const;
+
   // An empty allow-list admits nobody. Its first chat is the owner's.
   bool allows_chat(std::string_view chat) const;
   std::string owner_chat() const;
+  // As owner_chat(), but "" while there is no bot.
+  std::string telegram_owner() const { return get("tgToken").empty() ? "" : owner_chat(); }
 
  private:
   JsonDocument declared_;

@@ -11,6 +11,13 @@ const unsigned char* bytes_of(std::string_view text) {
 
 }  // namespace
 
+int base64_digit(char digit) {
+  if (digit >= 'A' && digit <= 'Z') return digit - 'A';
+  if (digit >= 'a' && digit <= 'z') return digit - 'a' + 26;
+  if (digit >= '0' && digit <= '9') return digit - '0' + 52;
+  return digit == '+' ? 62 : digit == '/' ? 63 : -1;
+}
+
 std::string to_base64(std::string_view bytes) {
   std::string text(bytes.size() / 3 * 4 + 5, '\0');
   size_t length = 0;

@@ -15,6 +15,31 @@
 
 namespace nimbus {
 
+namespace {
+
+// Visits the place of each byte of well-formed JSON that is outside its strings.
+template <typename Visit>
+void for_each_outside_strings(std::string_view json, Visit visit) {
+  bool is_inside = false;
+  for (size_t at = 0; at < json.size(); ++at) {
+    if (json[at] == '"') is_inside = !is_inside;
+    if (!is_inside) visit(at);
+    if (json[at] == '\\') ++at;
+  }
+}
+
+}  // namespace
+
+std::vector<std::string_view> objects_in(std::string_view array) {
+  std::vector<std::string_view> objects;
+  size_t depth = 0, start = 0;
+  for_each_outside_strings(array, [&](size_t at) {
+    if (array[at] == '{' && depth++ == 0) start = at;
+    if (array[at] == '}' && --depth == 0) objects.push_back(array.substr(start, at + 1 - start));
+  });
+  return objects;
+}
+
 void install_json_allocator() {
   cJSON_Hooks hooks{allocate_bulk, port::release};
   cJSON_InitHooks(&hooks);
@@ -79,6 +104,18 @@ JsonWriter& JsonWriter::raw(std::string_view json) {
   if (after_value_) out_ << ",";
   out_ << json;
   after_value_ = true;
+  return *this;
+}
+
+JsonWriter& JsonWriter::compact(std::string_view json) {
+  raw("");
+  size_t from = 0;
+  for_each_outside_strings(json, [&](size_t at) {
+    if (static_cast<uint8_t>(json[at]) > ' ') return;
+    out_ << json.substr(from, at - from);
+    from = at + 1;
+  });
+  out_ << json.substr(from);
   return *this;
 }
 

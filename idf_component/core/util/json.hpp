@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "util/buffer.hpp"
 
@@ -59,6 +60,9 @@ class Json {
   const cJSON* node_ = nullptr;
 };
 
+// The texts of the objects in a well-formed array, without parsing them.
+std::vector<std::string_view> objects_in(std::string_view array);
+
 class JsonDocument {
  public:
   static constexpr int kDefaultDepth = 24;
@@ -106,6 +110,10 @@ class JsonWriter {
   JsonWriter& copy(Json value);
   // `json` is one complete value.
   JsonWriter& raw(std::string_view json);
+  // As raw(), without the white space.
+  JsonWriter& compact(std::string_view json);
+  // For a part that could not be made.
+  void fail() { out_.fail(); }
 
   JsonWriter& text(std::string_view name, std::string_view value) { return key(name).text(value); }
   JsonWriter& integer(std::string_view name, int64_t value) { return key(name).integer(value); }

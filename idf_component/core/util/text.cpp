@@ -76,6 +76,27 @@ std::optional<int64_t> parse_integer(std::string_view text) {
   return number;
 }
 
+bool has_every_word(std::string_view text, std::string_view words) {
+  const auto same_letter = [](char a, char b) { return lowercase(a) == lowercase(b); };
+  while (!words.empty()) {
+    const std::string_view word = take_until(words, ' ');
+    if (word.empty()) continue;
+    if (std::search(text.begin(), text.end(), word.begin(), word.end(), same_letter) ==
+        text.end()) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool is_url_safe(std::string_view text, std::string_view more) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), [&](char byte) {
+    const char lower = lowercase(byte);
+    return (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') || byte == '-' ||
+           byte == '_' || more.find(byte) != more.npos;
+  });
+}
+
 int hex_digit(char digit) {
   if (digit >= '0' && digit <= '9') return digit - '0';
   if (digit >= 'a' && digit <= 'f') return digit - 'a' + 10;

@@ -12,7 +12,10 @@ void write_state(JsonWriter& out, const World& world) {
   const port::HeapStats heap = port::heap_stats(port::Memory::Internal);
   const std::string address = port::network_address();
   const auto now = world.calendar.now();
-  out.text("fw", kFirmwareVersion).text("build", kBuildName).integer("mode", 1).integer("jobs", 0);
+  out.text("fw", kFirmwareVersion)
+      .text("build", kBuildName)
+      .integer("mode", 1)
+      .integer("jobs", world.jobs.active_count());
   out.integer("heap", heap.free).integer("heapMin", heap.lowest_free);
   out.integer("heapTotal", heap.total);
   out.integer("psramFree", port::heap_stats(port::Memory::Psram).free);
@@ -31,16 +34,27 @@ void write_state(JsonWriter& out, const World& world) {
 void write_orch(JsonWriter& out, const World& world, const Agent& agent) {
   const Settings& settings = world.settings;
   const Agent::Usage usage = agent.usage();
-  out.boolean("running", true).text("orchHost", "openai").text("directive", world.directive());
+  const std::vector<std::string> hosts = world.provider.turn_hosts();
+  out.text("provPrio", settings.get("provPrio")).text("subPrio", settings.get("subPrio"));
+  out.boolean("orchLoop", settings.is_on("orchLoop"));
+  out.boolean("running", true)
+      .text("orchHost", hosts.empty() ? "openai" : hosts.front())
+      .text("directive", world.directive());
   out.text("mem", NoteFile::running_memory(kOwnerSpace, world.options).load().text);
   out.boolean("directiveIsDefault", settings.get("sysPrompt").empty());
   out.boolean("hasTg", !settings.get("tgToken").empty()).text("tgAllow", settings.get("tgAllow"));
   out.boolean("mcpOn", settings.is_on("mcpOn"));
-  out.key("providers").object().key("openai").object().boolean("hasKey", world.provider.has_key());
-  out.text("model", settings.get("oaiModel")).end_object().end_object();
+  out.key("providers").object();
+  for (const char* host : {"openai", "anthropic", "mistral", "custom"}) {
+    out.key(host).object().boolean("hasKey", !settings.of_host(host, "Key").empty());
+    out.text("model", settings.of_host(host, "Model")).end_object();
+  }
+  out.end_object().key("cust").object().text("base", settings.get("custBase"));
+  out.text("model", settings.get("custModel")).boolean("hasKey", !settings.get("custKey").empty());
+  out.end_object();
   out.key("usage").object().integer("turns", usage.turns);
   out.integer("lastIn", usage.last_input_tokens).integer("lastOut", usage.last_output_tokens);
-  out.end_object().key("jobs").array().end_array();
+  world.jobs.write_member(out.text("lastHost", usage.last_host).end_object(), kEverySpace);
 }
 
 struct Change {

@@ -54,8 +54,8 @@ Response browse(const FactStore& store, const Request& request) {
 Response browse_or_search(Memory& memory, const Request& request) {
   const std::string_view query = request.text("query");
   if (query.empty()) return browse(memory.facts, request);
-  const auto found =
-      memory.search(memory.facts, kEverySpace, query, kPageMax, Deadline(OpenAi::kEmbedTimeoutMs));
+  const auto found = memory.search(memory.facts, kEverySpace, query, kPageMax,
+                                   Deadline(Provider::kEmbedTimeoutMs));
   if (!found.problem.empty()) return Response::error(502, found.problem);
   return show(memory.facts, found.hits, Page(request), true);
 }
@@ -86,7 +86,7 @@ Response operate(World& world, const Request& request) {
   if (op == "dedupe") return changed(memory, memory.remove_duplicates());
   if (op == "add") {
     const ToolResult result =
-        world.tools.call("memory.write", {request.typed().root(), kOwnerSpace, "web"});
+        world.tools.call("memory.write", request.typed().root(), {kOwnerSpace, "web"});
     return result.ok() ? changed(memory, 1) : refusal_of(result);
   }
   if (is_one_of(op, {"flush", "flushnp"})) {
@@ -143,7 +143,7 @@ Response change_embedding(World& world, const Request& request) {
     }
     // Vectors that work are not given up for a model that does not.
     const ProviderAnswer trial =
-        world.provider.embed(config, "test", Deadline(OpenAi::kEmbedTimeoutMs));
+        world.provider.embed(config, "test", Deadline(Provider::kEmbedTimeoutMs));
     if (!trial.ok())
       return Response::error(502, "the new configuration does not work: " + trial.problem);
   }

@@ -4,6 +4,8 @@
 
 #include "store/blobs.hpp"
 #include "store/history_search.hpp"
+#include "util/text.hpp"
+#include "web/tool_route.hpp"
 
 namespace nimbus {
 namespace {
@@ -39,7 +41,8 @@ Response blob(const World& world, const Request& request) {
   return {200, std::move(*content), "text/plain; charset=utf-8"};
 }
 
-Response sessions(const History& history, const Request& request) {
+Response sessions(const World& world, const Request& request) {
+  const History& history = world.history;
   if (!request.text("id").empty()) return search(history, request, request.text("id"));
   std::vector<HistoryLog::Session> all;
   for (const HistoryLog* log : {&history.on_flash(), history.on_card()}) {
@@ -61,21 +64,24 @@ Response sessions(const History& history, const Request& request) {
       out.object().text("id", row["sid"].text()).text("channel", channel_of(row["sid"].text()));
       out.integer("messages", messages).text("last", time_of(row.root())).end_object();
     }
-    out.end_array().key("jobs").array().end_array();
+    world.jobs.write_member(out.end_array(), kEverySpace);
   });
 }
 
 }  // namespace
 
-void add_history_routes(Router& router, const World& world) {
+void add_history_routes(Router& router, World& world) {
   router.read("GET", "/api/mem/episodic", [&](const Request& request) {
     return search(world.history, request, request.text("session"));
   });
   router.read("GET", "/api/mem/blob", [&](const Request& request) { return blob(world, request); });
   router.read("GET", "/api/sessions",
-              [&](const Request& request) { return sessions(world.history, request); });
-  router.read("POST", "/api/sessions", [](const Request&) {
-    return Response::error(501, "this firmware runs no sub-agents");
+              [&](const Request& request) { return sessions(world, request); });
+  router.write("POST", "/api/sessions", [&](const Request& request) {
+    const std::string_view op = request.text("op");
+    if (!is_one_of(op, {"", "spawn", "terminate"})) return Response::error(400, "unknown op");
+    const char* tool = op == "terminate" ? "session.terminate" : "session.spawn";
+    return response_of(world.tools.call(tool, request.typed().root(), {kOwnerSpace, "web"}));
   });
 }
 

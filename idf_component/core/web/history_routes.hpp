@@ -6,6 +6,6 @@
 
 namespace nimbus {
 
-void add_history_routes(Router& router, const World& world);
+void add_history_routes(Router& router, World& world);
 
 }  // namespace nimbus

@@ -34,10 +34,12 @@ Response initialize(Json id, std::string_view offered) {
   });
 }
 
-Response list_tools(Json id, const Tools& tools, std::string_view space) {
+Response list_tools(Json id, const Tools& tools, const Origin& origin) {
   return envelope(id, "result", [&](JsonWriter& out) {
     out.key("tools").array();
-    for (const Json tool : tools.manifest(space)) {
+    for (const Tool* callable : tools.manifest(origin)) {
+      const JsonDocument tool(callable->source);
+      if (tool.out_of_memory()) out.fail();
       out.object();
       for (const char* name : {"name", "description", "inputSchema"})
         out.key(name).copy(tool[name]);
@@ -47,9 +49,8 @@ Response list_tools(Json id, const Tools& tools, std::string_view space) {
   });
 }
 
-Response call_tool(Json id, Json parameters, Tools& tools, std::string_view space) {
-  const ToolResult result =
-      tools.call(parameters["name"].text(), {parameters["arguments"], space, "mcp"});
+Response call_tool(Json id, Json parameters, Tools& tools, const Origin& origin) {
+  const ToolResult result = tools.call(parameters["name"].text(), parameters["arguments"], origin);
   return envelope(id, "result", [&](JsonWriter& out) {
     out.key("content").array().object().text("type", "text").text("text", result.text.view());
     out.end_object().end_array().boolean("isError", !result.ok());
@@ -67,9 +68,9 @@ bool has_foreign_origin(const HttpMessage& message) {
 }
 
 // The token's holder is the owner. A test build lets them act as a Telegram chat, to try the rails.
-std::string space_of(const HttpMessage& message, const Settings& settings) {
+std::string chat_of(const HttpMessage& message, const Settings& settings) {
   const std::string_view chat = kTestHooks ? message.header("x-nimbus-as-chat") : "";
-  return parse_integer(chat) ? space_of_chat(chat, settings) : std::string(kOwnerSpace);
+  return parse_integer(chat) ? std::string(chat) : settings.telegram_owner();
 }
 
 std::optional<Response> handle(World& world, const HttpMessage& message, Caller caller) {
@@ -91,14 +92,18 @@ std::optional<Response> handle(World& world, const HttpMessage& message, Caller 
   if (!id.exists()) return Response{202, {}};
   if (method == "initialize") return initialize(id, parameters["protocolVersion"].text());
   if (method == "ping") return envelope(id, "result", [](JsonWriter&) {});
+  const std::string chat = chat_of(message, world.settings);
+  const std::string space =
+      chat.empty() ? std::string(kOwnerSpace) : space_of_chat(chat, world.settings);
+  const Origin origin{space, "mcp", chat.empty() ? "web" : std::string_view(chat)};
   if (method == "tools/list") {
     if (!parameters["cursor"].is_missing()) return rpc_error(id, -32602, "unknown cursor");
-    return list_tools(id, world.tools, space_of(message, world.settings));
+    return list_tools(id, world.tools, origin);
   }
   if (method != "tools/call") return rpc_error(id, -32601, "unknown method");
   if (!world.tools.has(parameters["name"].text())) return rpc_error(id, -32602, "unknown tool");
   if (caller == Caller::ServerTask) return std::nullopt;
-  return call_tool(id, parameters, world.tools, space_of(message, world.settings));
+  return call_tool(id, parameters, world.tools, origin);
 }
 
 }  // namespace

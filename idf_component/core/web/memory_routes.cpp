@@ -13,7 +13,7 @@ void write_stats(JsonWriter& out, const World& world) {
   out.integer("scratchItems", Scratchpad::load(world.options).item_count());
   out.integer("episodicMsgs", world.history.indexed_messages());
   out.boolean("epiTruncated", world.history.is_truncated());
-  out.boolean("embedAvailable", world.provider.has_key());
+  out.boolean("embedAvailable", world.provider.can_embed());
   out.boolean("embedLocked", world.memory.reembed_progress().total > 0);
   out.integer("archived", world.memory.archive ? world.memory.archive->size() : 0);
   const BlobTotals blobs = world.card ? count_blobs(*world.card) : BlobTotals();
@@ -32,7 +32,7 @@ void write_stats(JsonWriter& out, const World& world) {
 
 Response change_scratchpad(World& world, const Request& request) {
   const ToolResult result =
-      world.tools.call("memory.scratchpad", {request.typed().root(), kOwnerSpace, "web"});
+      world.tools.call("memory.scratchpad", request.typed().root(), {kOwnerSpace, "web"});
   if (!result.ok()) return refusal_of(result);
   return json_response([&](JsonWriter& out) {
     Scratchpad::load(world.options).write_members(out.boolean("ok", true));

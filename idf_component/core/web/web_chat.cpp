@@ -3,19 +3,24 @@
 #include <memory>
 #include <mutex>
 
+#include "store/spool.hpp"
 #include "util/text.hpp"
 
 namespace nimbus {
 namespace {
 
 constexpr size_t kTextMax = 16 * 1024;
+constexpr uint32_t kPcmRate = 16000;
 constexpr size_t kUnreadMax = 64 * 1024;
 
 }  // namespace
 
-WebChat::WebChat(Router& router, Agent& agent, Inbox& inbox) : agent_(agent), inbox_(inbox) {
+WebChat::WebChat(Router& router, World& world, Agent& agent, Inbox& inbox)
+    : world_(world), agent_(agent), inbox_(inbox) {
   router.read("POST", "/api/chat", [this](const Request& request) { return submit(request); });
   router.read("GET", "/api/chat", [this](const Request&) { return collect(); });
+  router.raw("POST", "/api/voice",
+             [this](const HttpMessage& message, Caller) { return submit_voice(message); });
 }
 
 Response WebChat::submit(const Request& request) {
@@ -23,19 +28,43 @@ Response WebChat::submit(const Request& request) {
   if (!text->ok()) return Response::error(503, "out of memory");
   if (trim(text->view()).empty()) return Response::error(400, "text is required");
   if (text->size() > kTextMax) return Response::error(413, "text is longer than 16384 bytes");
-  const auto keep_reply = [this](std::string_view reply) {
-    std::lock_guard guard(lock_);
-    if (reply_.size() > kUnreadMax || !reply_.ok()) reply_ = Buffer();
-    reply_ << (reply_.empty() ? "" : "\n\n") << reply;
-    --pending_;
-  };
-  std::lock_guard guard(lock_);
-  const bool queued = inbox_.push([this, text, keep_reply] {
-    agent_.run({"web", "web", kOwnerSpace, text->view(), "", keep_reply});
+  return queue([this, text] { answer(text->view()); });
+}
+
+Response WebChat::submit_voice(const HttpMessage& message) {
+  const auto samples = std::make_shared<Buffer>(message.body.view());
+  if (!samples->ok()) return Response::error(503, "out of memory");
+  if (samples->empty() || samples->size() % 2) {
+    return Response::error(400, "the body must be 16-bit mono samples at 16 kHz");
+  }
+  return queue([this, samples] {
+    Spool spool(Spool::kIncoming, world_.options);
+    spool.take(samples->view());
+    const auto audio = spool.finish();
+    const Buffer transcript = audio ? world_.speech.transcribe(*audio, kPcmRate) : Buffer();
+    port::flash().remove(Spool::kIncoming);
+    answer(transcript.view());
   });
-  if (!queued) return Response::error(503, "busy");
+}
+
+Response WebChat::queue(Inbox::Job job) {
+  std::lock_guard guard(lock_);
+  if (!inbox_.push(std::move(job))) return Response::error(503, "busy");
   ++pending_;
   return Response::ok();
+}
+
+void WebChat::answer(std::string_view text) {
+  agent_.run(
+      {"web", "web", kOwnerSpace, text, "", [this](std::string_view reply) { show(reply); }});
+  std::lock_guard guard(lock_);
+  --pending_;
+}
+
+void WebChat::show(std::string_view text) {
+  std::lock_guard guard(lock_);
+  if (reply_.size() > kUnreadMax || !reply_.ok()) reply_ = Buffer();
+  reply_ << (reply_.empty() ? "" : "\n\n") << text;
 }
 
 Response WebChat::collect() {

@@ -2,11 +2,7 @@
 
 #include "support/board.hpp"
 #include "support/checks.hpp"
-#include "web/device_routes.hpp"
-#include "web/fact_routes.hpp"
-#include "web/history_routes.hpp"
-#include "web/mcp.hpp"
-#include "web/memory_routes.hpp"
+#include "web/routes.hpp"
 
 namespace nimbus::fuzz {
 
@@ -20,11 +16,8 @@ void provision(bool has_card) {
 }
 
 Device::Device() {
-  add_device_routes(router, world, agent);
-  add_memory_routes(router, world, agent);
-  add_fact_routes(router, world);
-  add_history_routes(router, world);
-  add_mcp_route(router, world);
+  add_routes(router, world, agent);
+  world.jobs.load();
   world.memory.load();
   world.history.scan();
 }
@@ -50,6 +43,7 @@ void Device::work() {
   upkeep.step();
   while (const Inbox::Job job = inbox.pop()) job();
   agent.tidy_up();
+  for (int step = 0; step < 4; ++step) sub_agents.step();
 }
 
 }  // namespace nimbus::fuzz

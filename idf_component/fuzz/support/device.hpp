@@ -5,6 +5,7 @@
 
 #include "agent/agent.hpp"
 #include "agent/inbox.hpp"
+#include "agent/sub_agents.hpp"
 #include "agent/telegram.hpp"
 #include "agent/upkeep.hpp"
 #include "web/router.hpp"
@@ -28,9 +29,10 @@ struct Device {
   Agent agent{world};
   Upkeep upkeep{world};
   Inbox inbox;
-  Telegram telegram{world.settings, world.options, agent};
+  Telegram telegram{world, agent};
   Router router{world.settings};
-  WebChat web_chat{router, agent, inbox};
+  WebChat web_chat{router, world, agent, inbox};
+  SubAgents sub_agents{world, agent, [](std::string_view, std::string_view) {}};
 };
 
 }  // namespace nimbus::fuzz

@@ -29,7 +29,9 @@ class ServiceStream : public CannedStream {
   // The core writes a request in one piece.
   int write(std::string_view request) override {
     std::string_view rest = request;
-    if (take_until(rest, ' ') != "POST") return kClosed;
+    if (take_until(rest, ' ') != "POST" || request.find(": application/json\r\n") == request.npos) {
+      return kClosed;
+    }
     const std::string_view body = answer_to(take_until(rest, ' '));
     require_json(request.substr(request.rfind("\r\n\r\n")));
     bytes_ += "HTTP/1.1 200 OK\r\nContent-Length: " + std::to_string(body.size()) + "\r\n\r\n";

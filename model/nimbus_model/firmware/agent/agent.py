@@ -1,28 +1,35 @@
-"""One message in, one provider call, one reply out."""
+"""One message in, one turn from the provider, one reply out."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from nimbus_model.board.kernel import Mutex
 from nimbus_model.firmware.agent.conversation import Conversation, summarise_if_needed
 from nimbus_model.firmware.agent.effects import apply_turn
+from nimbus_model.firmware.agent.media_slot import PendingMedia
 from nimbus_model.firmware.agent.memory import OWNER_SPACE, bullets
-from nimbus_model.firmware.agent.openai import EMBED_TIMEOUT_MS
 from nimbus_model.firmware.agent.prompt import Prompt, PromptInputs, compose_prompt
+from nimbus_model.firmware.agent.session_tools import session_digest
+from nimbus_model.firmware.agent.skill_tools import run_skill_command
+from nimbus_model.firmware.agent.tool_loop import may_use_tool_loop, run_tool_loop
+from nimbus_model.firmware.agent.tools import Origin
 from nimbus_model.firmware.agent.turn import Turn
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.net.stream import Deadline
+from nimbus_model.firmware.provider.provider import EMBED_TIMEOUT_MS
+from nimbus_model.firmware.provider.wire import Question
 from nimbus_model.firmware.store.history_log import Entry
 from nimbus_model.firmware.store.memory_config import MemoryConfig
 from nimbus_model.firmware.store.notes import NoteFile
 from nimbus_model.firmware.store.scratchpad import Scratchpad
 from nimbus_model.firmware.util import json
-from nimbus_model.firmware.util.assets import notice
+from nimbus_model.firmware.util.assets import notice, prompt_text
 from nimbus_model.firmware.util.calendar import format_time
 from nimbus_model.firmware.util.log import print_reply
-from nimbus_model.firmware.util.text import trim
+from nimbus_model.firmware.util.text import cap_utf8, one_line, trim
 
 _TAG = "agent"
+_SENDER_MAX = 64
 
 
 class Message(NamedTuple):
@@ -32,16 +39,35 @@ class Message(NamedTuple):
     text: str
     ref: str = ""
     send: Callable[[str], None] | None = None
+    kind: Literal["new", "edit", "results"] = "new"
+    sender: str = ""
+
+    @property
+    def is_synthesis(self) -> bool:
+        return self.kind == "results"
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.space, "synthesis" if self.is_synthesis else "turn", self.chat)
 
 
 class Usage(NamedTuple):
     turns: int = 0
     last_input_tokens: int = 0
     last_output_tokens: int = 0
+    last_host: str = ""
 
 
 def _joined(separator: str, *parts: str) -> str:
     return separator.join(part for part in parts if part)
+
+
+def _request_of(message: Message) -> str:
+    if message.is_synthesis:
+        return f"[FRESH RESULTS]\n{message.text}\n{prompt_text('synthesis')}"
+    sender = message.sender and f"[FROM] {one_line(cap_utf8(message.sender, _SENDER_MAX))}"
+    edited = prompt_text("edited") if message.kind == "edit" else ""
+    return _joined("\n", sender, edited, "[USER]", message.text)
 
 
 class Agent:
@@ -58,12 +84,16 @@ class Agent:
         label = f"chat={message.chat}" + (f" ref={message.ref}" if message.ref else "")
         self._board.log("I", _TAG, f"turn begin {label}")
         outcome, text = self._respond(message)
+        if message.is_synthesis and outcome != "ok":
+            text = ""
         if not trim(text):
-            text = "" if message.channel == "telegram" else notice("done")
+            text = "" if message.channel == "telegram" or message.is_synthesis else notice("done")
         if text:
             print_reply(self._board, message.chat, text)
             if message.send:
                 message.send(text)
+            if outcome == "ok":
+                self._speak(message, text)
         heap = self._board.internal
         figures = f"heap={heap.free} minheap={heap.lowest_free} largest={heap.largest_block}"
         self._board.log("I", _TAG, f"turn end {label} outcome={outcome} {figures}")
@@ -77,7 +107,8 @@ class Agent:
         if self._last_prompt:
             return self._last_prompt
         message = Message("serial", "serial", OWNER_SPACE, "")
-        return self._compose(message, Scratchpad.load(self._board, self._world.options), [])
+        pad = Scratchpad.load(self._board, self._world.options)
+        return self._compose(message, pad, [], self._world.settings.is_on("orchLoop"))
 
     def last_turn(self) -> json.Object | None:
         if not self._last_prompt:
@@ -89,17 +120,27 @@ class Agent:
             **Turn(self._last_output).to_json(),
         }
 
+    def _speak(self, message: Message, reply: str) -> None:
+        world = self._world
+        if message.channel == "telegram" and not world.media and world.speech.speaks_replies:
+            world.media = PendingMedia(message.chat, "audio", speech=reply)
+
     def _respond(self, message: Message) -> tuple[str, str]:
         world = self._world
+        if not message.text:
+            return "not_heard", notice("not_heard")
+        if (answer := run_skill_command(world.skills, message.text, message.space)) is not None:
+            return "command", answer
         heap, floor = self._board.internal.free, world.options.turn_floor
         if heap < floor:
             self._board.log(
                 "W", _TAG, f"turn refused: free heap {heap} is under the floor of {floor}"
             )
             return "low_heap", notice("low_heap")
+        uses_tool_loop = may_use_tool_loop(world)
         earlier_refs = [json.text(row, "ref") for row in world.history.recent(message.chat, 2)]
-        is_repeat = message.ref and message.ref in earlier_refs
-        if not is_repeat and not self._capture(message, "user", message.text):
+        is_new = not message.is_synthesis and not (message.ref and message.ref in earlier_refs)
+        if is_new and not self._capture(message, "user", message.text):
             return "not_stored", notice("message_not_stored")
         if not world.provider.has_key:
             return "no_key", notice("no_key")
@@ -108,26 +149,34 @@ class Agent:
             if message.space == OWNER_SPACE
             else Scratchpad()
         )
-        return self._consult(message, self._compose(message, pad, self._recall(message, pad)))
+        memories = [] if message.is_synthesis else self._recall(message, pad)
+        prompt = self._compose(message, pad, memories, uses_tool_loop)
+        return self._consult(message, prompt, uses_tool_loop)
 
-    def _consult(self, message: Message, prompt: Prompt) -> tuple[str, str]:
+    def _consult(self, message: Message, prompt: Prompt, uses_tool_loop: bool) -> tuple[str, str]:
         turn_input = self._compose_input(message)
-        answer = self._world.provider.ask_for_turn(prompt.text, turn_input)
+        if uses_tool_loop:
+            answer = run_tool_loop(self._world, prompt.text, turn_input, message.origin)
+        else:
+            answer = self._world.provider.ask(Question(True, prompt.text, turn_input))
         self._last_prompt, self._last_input, self._last_output = prompt, turn_input, answer.content
-        self.usage = Usage(self.usage.turns + 1, answer.input_tokens, answer.output_tokens)
+        self.usage = Usage(
+            self.usage.turns + 1, answer.input_tokens, answer.output_tokens, answer.host
+        )
         if answer.problem:
             self._board.log("E", _TAG, f"provider call failed: {answer.problem}")
             return "provider_failed", f"{notice('provider_failed')} {answer.problem}"
         turn = Turn(answer.content)
         if turn.error:
             self._board.log("E", _TAG, f"unusable turn: {turn.error}")
-            if salvaged := _joined("\n", turn.reply, turn.ask):
+            if (salvaged := _joined("\n", turn.reply, turn.ask)) and not message.is_synthesis:
                 self._capture(message, "assistant", salvaged)
             return "bad_turn", salvaged or notice("bad_turn")
-        effects = apply_turn(self._world, turn, message.space)
+        effects = apply_turn(self._world, turn, message.origin)
         self._feedback[message.space] = effects.feedback
         warning = "" if effects.all_stored else notice("not_stored")
-        text = _joined("\n\n", turn.reply, turn.ask, warning)
+        refusal = "" if effects.all_started else notice("not_started")
+        text = _joined("\n\n", turn.reply, turn.ask, warning, refusal)
         if text and not self._capture(message, "assistant", text) and not warning:
             text += f"\n\n{notice('not_stored')}"
         self.untidy_chat = message.chat
@@ -151,7 +200,9 @@ class Agent:
             self._board.log("W", _TAG, f"recall skipped: {found.problem}")
         return bullets(world.memory.facts, found.hits)
 
-    def _compose(self, message: Message, pad: Scratchpad, memories: list[str]) -> Prompt:
+    def _compose(
+        self, message: Message, pad: Scratchpad, memories: list[str], uses_tool_loop: bool
+    ) -> Prompt:
         world = self._world
         notes = NoteFile.running_memory(self._board, message.space, world.options).load()
         has_card = self._board.card is not None and not world.has_lost_card()
@@ -161,7 +212,9 @@ class Agent:
             running_memory=notes.text,
             has_card=has_card,
             has_telegram=bool(world.settings.get("tgToken")),
-            tools=world.tools.manifest(message.space),
+            uses_tool_loop=uses_tool_loop,
+            tools=world.tools.manifest(message.origin),
+            sessions=session_digest(world.jobs, message.space),
             scratchpad=pad if message.space == OWNER_SPACE else None,
             memories=memories,
             summary=conversation.summary.text,
@@ -175,7 +228,7 @@ class Agent:
         return (
             (f"[MEMORY RESULTS]\n{feedback}\n" if feedback else "")
             + (f"[NOW] {format_time(now)}\n" if now else "")
-            + f"[CHANNEL] {message.channel}\n[USER]\n{message.text}"
+            + f"[CHANNEL] {message.channel}\n{_request_of(message)}"
         )
 
     def _capture(self, message: Message, role: str, text: str) -> bool:

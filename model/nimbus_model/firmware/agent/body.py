@@ -4,7 +4,7 @@ from nimbus_model.board.board import Board
 from nimbus_model.firmware.store.settings import Settings
 from nimbus_model.firmware.util import json
 
-_REFUSALS = {"tts": "this device has no speech", "unsupported": "no such action"}
+_REFUSALS = {"unsupported": "no such action"}
 
 
 class Body:

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from nimbus_model.firmware.agent.memory import CANNOT_STORE, OWNER_SPACE
-from nimbus_model.firmware.agent.tools import OWNER_ONLY, ToolCall, ToolResult
+from nimbus_model.firmware.agent.memory import OWNER_SPACE
+from nimbus_model.firmware.agent.tools import NOT_STORED, OWNER_ONLY, ToolCall, ToolResult
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.store.history_search import HistoryQuery, search_history
 from nimbus_model.firmware.store.memory_config import MemoryConfig
@@ -11,18 +11,16 @@ from nimbus_model.firmware.store.scratchpad import TIER_NAMES, Scratchpad
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.text import clamp
 
-_NOT_STORED = ToolResult(CANNOT_STORE, "failed")
-
 
 def _configure(world: World, call: ToolCall) -> ToolResult:
     config = MemoryConfig.load(world.settings)
     if call.arguments["action"] == "update":
-        if call.space != OWNER_SPACE:
+        if call.origin.space != OWNER_SPACE:
             return OWNER_ONLY
         if not config.update(call.arguments):
-            return ToolResult("no setting was given", "invalid_arguments")
+            return ToolResult.invalid("no setting was given")
         if not config.save(world.settings):
-            return _NOT_STORED
+            return NOT_STORED
     return ToolResult.of(config.to_json())
 
 
@@ -47,9 +45,9 @@ def _use_scratchpad(world: World, call: ToolCall) -> ToolResult:
     pad = Scratchpad.load(world.board, world.options)
     if call.arguments["action"] != "view":
         if problem := _edit(pad, call.arguments):
-            return ToolResult(problem, "invalid_arguments")
+            return ToolResult.invalid(problem)
         if not pad.save(world.board, world.options):
-            return _NOT_STORED
+            return NOT_STORED
     return ToolResult.of(pad.to_json())
 
 
@@ -64,7 +62,9 @@ def _search(world: World, call: ToolCall) -> ToolResult:
     )
     query = HistoryQuery(
         kind=json.text(arguments, "kind") or "message",
-        session=json.text(arguments, "session") if call.space == OWNER_SPACE else call.space[4:],
+        session=json.text(arguments, "session")
+        if call.origin.space == OWNER_SPACE
+        else call.origin.space[4:],
         text=json.text(arguments, "text"),
         since=since,
         before=before,
@@ -72,9 +72,7 @@ def _search(world: World, call: ToolCall) -> ToolResult:
         limit=json.integer(arguments, "limit"),
     )
     page = search_history(world.history, query)
-    return (
-        ToolResult.of(page) if page else ToolResult("before is not a cursor", "invalid_arguments")
-    )
+    return ToolResult.of(page) if page else ToolResult.invalid("before is not a cursor")
 
 
 def add_context_tools(world: World) -> None:

@@ -5,6 +5,7 @@ from itertools import dropwhile
 from typing import Self
 
 from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.provider.wire import Question
 from nimbus_model.firmware.store.notes import Note, NoteFile
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import prompt_text
@@ -63,7 +64,7 @@ def summarise_if_needed(world: World, chat: str) -> None:
     del conversation.rows[-_MESSAGES_KEPT:]
     so_far = [f"summary so far: {conversation.summary.text}"] if conversation.summary.text else []
     material = "\n".join(["[SUMMARISE]", *so_far, *conversation.lines()])
-    answer = world.provider.ask(prompt_text("summarise"), material, schema=None)
+    answer = world.provider.ask(Question(False, prompt_text("summarise"), material))
     if text := cap_utf8(trim(answer.content.decode()), _SUMMARY_MAX):
         NoteFile.summary(world.board, chat, world.options).save(
             Note(text, _id_of(conversation.rows[-1]))

@@ -2,15 +2,17 @@
 
 from functools import partial
 
-from nimbus_model.firmware.agent.body import Body
 from nimbus_model.firmware.agent.device_action import validate_device_action
-from nimbus_model.firmware.agent.tools import ToolCall, ToolResult
+from nimbus_model.firmware.agent.media_slot import PendingMedia
+from nimbus_model.firmware.agent.tools import UNATTENDED, ToolCall, ToolResult
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.store.journal import is_nearly_full
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.config import FIRMWARE_VERSION
+from nimbus_model.firmware.util.text import parse_integer, trim
 
 _OK, _DEGRADED, _ABSENT = _STATES = "ok", "degraded", "absent"
+_ATTENDED = {"ttsOn", "devName", "sleepOvr", "brightOvr"}
 
 
 def _judge(key: str, label: str, is_well: object, otherwise: str, why: str) -> json.Object:
@@ -54,11 +56,27 @@ def _health(world: World, call: ToolCall) -> ToolResult:
     )
 
 
-def _control(body: Body, call: ToolCall) -> ToolResult:
+def _speak(world: World, chat: str, text: str) -> ToolResult:
+    if not world.speech.speaks_replies or parse_integer(chat) is None:
+        problem = "this device has no speech but on Telegram, and there only with ttsOn"
+        return ToolResult(f"tts: {problem}", "failed")
+    if not trim(text):
+        return ToolResult.invalid("tts: text is required")
+    if world.media:
+        return ToolResult("tts: a file is waiting to be sent", "failed")
+    world.media = PendingMedia(chat, "voice", speech=text)
+    return ToolResult("Done.")
+
+
+def _control(world: World, call: ToolCall) -> ToolResult:
     action = validate_device_action(call.arguments["action"])
-    if action["type"] == "reboot" and call.source != "turn":
+    if call.origin.is_unattended and (action["type"] == "reboot" or _ATTENDED & action.keys()):
+        return UNATTENDED
+    if action["type"] == "tts":
+        return _speak(world, call.origin.chat, action["text"])
+    if action["type"] == "reboot" and call.origin.source != "turn":
         return ToolResult("reboot is for a turn's device actions", "forbidden")
-    if not (problem := body.apply(action)):
+    if not (problem := world.body.apply(action)):
         return ToolResult("Done.")
     is_railed = action["type"] in ("protected-BLOCKED", "orch_model")
     return ToolResult(f"{action['type']}: {problem}", "forbidden" if is_railed else "failed")
@@ -69,4 +87,4 @@ def add_device_tools(world: World) -> None:
     world.tools.add(
         "device.status", lambda _: ToolResult.of({"fw": FIRMWARE_VERSION, **world.body.to_json()})
     )
-    world.tools.add("device.control", partial(_control, world.body))
+    world.tools.add("device.control", partial(_control, world))

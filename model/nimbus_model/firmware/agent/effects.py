@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
-from nimbus_model.firmware.agent.tools import ToolResult
+from nimbus_model.firmware.agent.tools import Origin, ToolResult
 from nimbus_model.firmware.agent.turn import Turn
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.store.notes import Note, NoteFile
@@ -19,6 +19,7 @@ _ECHO_MAX = 120
 class Effects:
     feedback: str = ""
     all_stored: bool = True
+    all_started: bool = True
 
     def report(self, field: str, subject: str, result: ToolResult) -> None:
         joint = " failed: " if result.error_type else ":\n"
@@ -37,8 +38,19 @@ def _change_scratchpad(world: World, change: json.Object) -> bool:
     return pad.save(world.board, world.options)
 
 
-def apply_turn(world: World, turn: Turn, space: str) -> Effects:
-    effects = Effects()
+def _run_session_op(world: World, op: json.Object, origin: Origin, effects: Effects) -> None:
+    verb = op["op"]
+    if verb in ("tell", "poll"):
+        effects.feedback += f"session_ops {verb}: {notice('no_conversation')}\n"
+    elif verb != "list":
+        asked = {**op, "task": op["task"] or op.get("message", "")}
+        result = world.tools.call(f"session.{verb}", asked, origin)
+        effects.report(verb, asked["task" if verb == "spawn" else "id"], result)
+        effects.all_started &= not result.error_type or verb != "spawn"
+
+
+def apply_turn(world: World, turn: Turn, origin: Origin) -> Effects:
+    effects, space = Effects(), origin.space
     if turn.memory:
         effects.all_stored &= NoteFile.running_memory(world.board, space, world.options).save(
             Note(turn.memory)
@@ -46,19 +58,18 @@ def apply_turn(world: World, turn: Turn, space: str) -> Effects:
     if turn.scratchpad and space == OWNER_SPACE:
         effects.all_stored &= _change_scratchpad(world, turn.scratchpad)
     for action, request in turn.device:
-        result = world.tools.call("device.control", {"action": request}, space, "turn")
+        result = world.tools.call("device.control", {"action": request}, origin)
         if result.error_type:
             effects.report("device", action["type"], result)
     for item in turn.mem_write:
-        result = world.tools.call("memory.write", item, space, "turn")
+        result = world.tools.call("memory.write", item, origin)
         if result.error_type:
             world.board.log("E", "agent", f"mem_write failed: {result.text}")
             effects.all_stored = False
             effects.report("mem_write", item["content"], result)
     for query in turn.mem_query:
-        result = world.tools.call("memory.search", {"query": query}, space, "turn")
+        result = world.tools.call("memory.search", {"query": query}, origin)
         effects.report("mem_query", query, result)
-    for op in (op["op"] for op in turn.spawn + turn.session_ops if op["op"] != "list"):
-        why = notice("no_conversation" if op in ("tell", "poll") else "no_sub_agents")
-        effects.feedback += f"session_ops {op}: {why}\n"
+    for op in turn.spawn + turn.session_ops:
+        _run_session_op(world, op, origin, effects)
     return effects

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from nimbus_model.board.board import Board
-from nimbus_model.firmware.agent.openai import OpenAi
 from nimbus_model.firmware.net.stream import Deadline
+from nimbus_model.firmware.provider.provider import Provider
 from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
 from nimbus_model.firmware.store.fact import CONTENT_MAX, Fact, FactState, fact_name
 from nimbus_model.firmware.store.fact_store import FactStore, Filter, Hit
@@ -75,7 +75,7 @@ class Memory:
         options: Options,
         settings: Settings,
         calendar: Calendar,
-        provider: OpenAi,
+        provider: Provider,
     ) -> None:
         self._kernel, self._settings, self._calendar, self._provider = (
             board.kernel,

@@ -26,7 +26,7 @@ def _limit_of(call: ToolCall) -> int:
 
 def _named_fact(store: FactStore, call: ToolCall, text_name: str) -> Fact | None:
     name, text = json.text(call.arguments, "id"), json.text(call.arguments, text_name)
-    own = (fact for fact in store if fact.space == call.space)
+    own = (fact for fact in store if fact.space == call.origin.space)
     named = [
         fact
         for fact in own
@@ -55,9 +55,10 @@ def _listing(store: FactStore, hits: list[Hit]) -> ToolResult:
 
 
 def _write(memory: Memory, call: ToolCall) -> ToolResult:
-    state = _state_from(call.arguments, FactState(creator=call.source == "web"))
+    state = _state_from(call.arguments, FactState(creator=call.origin.source == "web"))
     written = memory.write(
-        Draft(call.space, call.source, call.arguments["content"], state), call.deadline
+        Draft(call.origin.space, call.origin.source, call.arguments["content"], state),
+        call.deadline,
     )
     return _outcome(
         written.problem, "Already known as" if written.was_known else "Stored as", written.id
@@ -66,8 +67,8 @@ def _write(memory: Memory, call: ToolCall) -> ToolResult:
 
 def _search(memory: Memory, store: FactStore, call: ToolCall) -> ToolResult:
     if not (query := json.text(call.arguments, "query")):
-        return ToolResult("query is required", "invalid_arguments")
-    found = memory.search(store, call.space, query, _limit_of(call), call.deadline)
+        return ToolResult.invalid("query is required")
+    found = memory.search(store, call.origin.space, query, _limit_of(call), call.deadline)
     return ToolResult(found.problem, "failed") if found.problem else _listing(store, found.hits)
 
 
@@ -75,8 +76,8 @@ def _update(memory: Memory, call: ToolCall) -> ToolResult:
     if not (old := _named_fact(memory.facts, call, "old")):
         return _NOT_FOUND
     draft = Draft(
-        call.space,
-        call.source,
+        call.origin.space,
+        call.origin.source,
         call.arguments["content"],
         _state_from(call.arguments, old.state),
         old.id,
@@ -102,7 +103,9 @@ def _use_archive(memory: Memory, archive: FactStore, call: ToolCall) -> ToolResu
     if call.arguments["action"] == "restore":
         fact = _named_fact(archive, call, "query")
         return _outcome(memory.restore(fact), "Restored", fact.id) if fact else _NOT_FOUND
-    newest = archive.ids_where(lambda fact: fact.space == call.space)[::-1][: _limit_of(call)]
+    newest = archive.ids_where(lambda fact: fact.space == call.origin.space)[::-1][
+        : _limit_of(call)
+    ]
     return _listing(archive, [Hit(each, 0) for each in newest])
 
 

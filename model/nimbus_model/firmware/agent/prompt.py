@@ -20,7 +20,9 @@ class PromptInputs:
     running_memory: str
     has_card: bool
     has_telegram: bool
+    uses_tool_loop: bool
     tools: list[json.Object]
+    sessions: list[str]
     scratchpad: Scratchpad | None
     memories: list[str]
     summary: str
@@ -91,6 +93,7 @@ class _Assembler:
 
 def _capabilities(inputs: PromptInputs) -> list[str]:
     return [
+        f"{prompt_text('tools_by_loop' if inputs.uses_tool_loop else 'tools_by_fields')}\n"
         f"SD card: {'present' if inputs.has_card else 'absent'}\nNetwork: up\n"
         f"Telegram: {'on' if inputs.has_telegram else 'off'}\nTools:",
         *(f"- {tool['name']}: {tool['description']}" for tool in inputs.tools),
@@ -112,8 +115,12 @@ def compose_prompt(inputs: PromptInputs) -> Prompt:
     prompt.add("directive", inputs.directive)
     if inputs.running_memory:
         prompt.add("running_memory", inputs.running_memory)
-    prompt.add_list("capabilities", _capabilities(inputs), _CAPABILITIES_MAX)
-    prompt.add("sessions", "None.")
+    prompt.add_list(
+        "capabilities", _capabilities(inputs), min(_CAPABILITIES_MAX, inputs.budget // 4)
+    )
+    if not inputs.sessions:
+        prompt.add("sessions", "None.")
+    prompt.add_list("sessions", inputs.sessions, inputs.budget, keep_last=True)
     if inputs.scratchpad:
         prompt.add("scratchpad", *_scratchpad(inputs.scratchpad))
     prompt.add_list("memories", inputs.memories, _MEMORIES_MAX)

@@ -4,22 +4,25 @@ from functools import partial
 
 from nimbus_model.board.kernel import Signal
 from nimbus_model.firmware.agent.agent import Agent, Message
+from nimbus_model.firmware.agent.bot_api import BotApi
+from nimbus_model.firmware.agent.media_slot import PendingMedia
 from nimbus_model.firmware.agent.memory import space_of_chat
 from nimbus_model.firmware.agent.world import World
-from nimbus_model.firmware.net.http_client import Failure, HttpConnection, HttpResult
+from nimbus_model.firmware.net.http_client import Failure, HttpResult
 from nimbus_model.firmware.net.stream import Deadline
+from nimbus_model.firmware.store import spool
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import notice
 from nimbus_model.firmware.util.text import parse_integer, trim
 
 _TAG = "telegram"
-_POLL_SECONDS = 30
-_REQUEST_TIMEOUT_MS = 20_000
 _BACKOFF_STEP_MS = 1500
 _BACKOFF_STEPS = 8
 _IDLE_MS = 60_000
 _TURN_ATTEMPTS = 2
+_MEDIA_ATTEMPTS = 3
 _MESSAGE_CHARACTERS = 4096
+_ROWS_COMPARED = 12
 
 
 def _counter_of(stored: str, owner: str) -> int:
@@ -27,95 +30,114 @@ def _counter_of(stored: str, owner: str) -> int:
     return (parse_integer(count) or 0) if stored_owner == owner else 0
 
 
+def _text_of(message: json.Object) -> str:
+    return json.text(message, "text" if "text" in message else "caption")
+
+
+def _is_refusal(result: HttpResult) -> bool:
+    return result.status // 100 == 4 and result.status != 429
+
+
 class Telegram:
     def __init__(self, world: World, agent: Agent) -> None:
-        self._board, self._settings, self._agent = world.board, world.settings, agent
-        self._options = world.options
-        self._connection = HttpConnection(world.board, world.tls)
-        self._token = ""
+        self._world, self._board, self._settings = world, world.board, world.settings
+        self._agent, self._api = agent, BotApi(world)
         self._offset = self._failures = 0
         self._resume = Deadline(world.board.kernel)
+        self._has_warned_of_rival = False
         self._unconfirmed: int | None = None
-        self._outbox_chat, self._outbox = 0, ""
+        self._outbox_chat = self._outbox = ""
+
+    @property
+    def is_busy(self) -> bool:
+        return self._unconfirmed is not None or bool(self._outbox or self._world.media)
+
+    @property
+    def is_at_rest(self) -> bool:
+        is_waiting = self._api.connection.awaits_answer or not self._resume.passed
+        return not self.is_busy and (is_waiting or not self._settings.get("tgToken"))
 
     def step(self) -> None:
         if not self._adopt_token() or not self._resume.passed:
             return
-        if self._unconfirmed is not None:
+        if self._unconfirmed is not None or self._outbox:
             self._flush_outbox()
             self._confirm()
-        elif not self._connection.awaits_answer:
-            self._start_poll()
-        elif result := self._connection.poll():
-            self._take(result)
+        elif self._world.media:
+            self._send_media(self._world.media)
+        elif self._api.connection.awaits_answer:
+            if result := self._api.connection.poll():
+                self._take(result)
+        elif failure := self._api.start_poll(self._offset):
+            self._back_off("poll", HttpResult(failure))
 
-    def wait(self, interrupt: Signal) -> None:
-        if self._connection.awaits_answer:
-            self._connection.wait(interrupt)
-        elif (pause := self._resume.left_ms if self._token else _IDLE_MS) > 0:
+    def wait(self, interrupt: Signal, limit_ms: int) -> None:
+        if self._api.connection.awaits_answer and not self.is_busy:
+            self._api.connection.wait(interrupt, limit_ms)
+        elif (pause := min(limit_ms, self._resume.left_ms if self._api.token else _IDLE_MS)) > 0:
             interrupt.wait(pause)
 
-    @property
-    def has_unconfirmed(self) -> bool:
-        return self._unconfirmed is not None
+    def send(self, chat: str, text: str) -> None:
+        if self._adopt_token() and self._settings.allows_chat(chat):
+            self._outbox_chat, self._outbox = chat, text
+            if self._resume.passed:
+                self._flush_outbox()
 
     @property
     def _bot(self) -> str:
-        return self._token.partition(":")[0]
+        return self._api.token.partition(":")[0]
 
     def _adopt_token(self) -> bool:
-        if (token := self._settings.get("tgToken")) != self._token:
-            self._token = token
-            self._connection.close()
+        if (token := self._settings.get("tgToken")) != self._api.token:
+            self._api.token = token
+            self._api.connection.close()
             self._offset = _counter_of(self._settings.get("tgOffset"), self._bot)
             self._resume = Deadline(self._board.kernel)
             self._unconfirmed, self._outbox = None, ""
+        if not token:
+            self._world.media = None
         return bool(token)
-
-    def _post(self, method: str, body: json.Object, timeout_ms: int) -> Failure | None:
-        path, deadline = f"/bot{self._token}/{method}", Deadline(self._board.kernel, timeout_ms)
-        return self._connection.post(self._settings.telegram(), path, json.dump(body), deadline)
-
-    def _start_poll(self) -> None:
-        body = {
-            "offset": self._offset,
-            "limit": 1,
-            "timeout": _POLL_SECONDS,
-            "allowed_updates": ["message"],
-        }
-        if failure := self._post("getUpdates", body, _POLL_SECONDS * 1000 + _REQUEST_TIMEOUT_MS):
-            self._back_off(f"poll failed: {failure}")
 
     def _take(self, result: HttpResult) -> None:
         updates = json.get(json.parse(result.body), "result")
         if not result.succeeded:
-            self._back_off(f"poll failed: {result.describe()}")
-        elif not isinstance(updates, list):
-            self._back_off("poll failed: unreadable answer")
+            self._back_off("poll", result)
+            if result.status == 409 and not self._has_warned_of_rival:
+                self._has_warned_of_rival = True
+                self.send(self._settings.owner_chat(), notice("rival"))
+        elif not isinstance(updates, list) or (
+            updates and json.integer(updates[0], "update_id") is None
+        ):
+            self._back_off("poll", HttpResult(Failure.BAD_ANSWER))
         else:
             self._failures = 0
             if updates:
                 self._handle(updates[0])
 
-    def _back_off(self, problem: str) -> None:
-        self._board.log("W", _TAG, problem)
+    def _back_off(self, what: str, result: HttpResult) -> None:
+        self._board.log("W", _TAG, f"{what} failed: {result.describe()}")
         self._failures = min(self._failures + 1, _BACKOFF_STEPS)
-        self._resume = Deadline(self._board.kernel, self._failures * _BACKOFF_STEP_MS)
+        pause = max(self._failures * _BACKOFF_STEP_MS, result.retry_after_ms)
+        self._resume = Deadline(self._board.kernel, pause)
 
-    def _handle(self, update: json.Json) -> None:
-        update_id = json.integer(update, "update_id")
-        if update_id is None:
-            self._back_off("poll failed: update without an id")
-            return
-        message = json.get(update, "message")
-        chat = str(json.integer(message, "chat", "id") or 0)
-        text = json.text(message, "text" if json.get(message, "text") is not None else "caption")
+    def _is_known(self, chat: str, text: str) -> bool:
+        rows = self._world.history.recent(chat, _ROWS_COMPARED)
+        return any((row.get("role"), row.get("text")) == ("user", text) for row in rows)
+
+    def _handle(self, update: json.Object) -> None:
+        update_id, is_edit = int(update["update_id"]), "edited_message" in update
+        message = update.get("edited_message" if is_edit else "message")
+        message = message if isinstance(message, dict) else {}
+        chat, ref = str(json.integer(message, "chat", "id") or 0), str(update_id)
+        attempts = _counter_of(self._settings.get("tgAttempt"), ref)
         if not self._settings.allows_chat(chat):
             self._board.log("W", _TAG, f"ignored chat {chat}: not on the allow-list")
-        elif not text:
+        elif not _text_of(message) and (is_edit or "voice" not in message):
             self._board.log("I", _TAG, "ignored a message without text")
-        else:
-            self._answer(str(update_id), chat, text)
+        elif is_edit and attempts <= 0 and self._is_known(chat, _text_of(message)):
+            self._board.log("I", _TAG, "ignored an edit that changed no text")
+        elif self._may_attempt(ref, chat, attempts):
+            self._answer(ref, chat, message, is_edit)
         self._unconfirmed = update_id
         self._confirm()
 
@@ -126,39 +148,65 @@ class Telegram:
 
     def _keep_progress(self, name: str, value: str) -> None:
         # The server learns of progress only from the next poll, and a reset can come before that.
-        if self._options.telegram_progress == "nvs":
+        if self._world.options.telegram_progress == "nvs":
             self._settings.set(name, value)
 
-    def _answer(self, ref: str, chat: str, text: str) -> None:
-        attempts = _counter_of(self._settings.get("tgAttempt"), ref)
-        if attempts > _TURN_ATTEMPTS:
-            return
-        self._keep_progress("tgAttempt", f"{ref}:{attempts + 1}")
+    def _may_attempt(self, ref: str, chat: str, attempts: int) -> bool:
+        if attempts <= _TURN_ATTEMPTS:
+            self._keep_progress("tgAttempt", f"{ref}:{attempts + 1}")
         if attempts == _TURN_ATTEMPTS:
-            self._board.log(
-                "W", _TAG, f"skipped update {ref}: the device reset during both attempts"
-            )
-            self._send(chat, notice("skipped"))
-            return
-        space = space_of_chat(chat, self._settings)
-        with self._agent.writer:
-            self._agent.run(Message("telegram", chat, space, text, ref, partial(self._send, chat)))
+            problem = "the device reset during both attempts"
+            self._board.log("W", _TAG, f"skipped update {ref}: {problem}")
+            self.send(chat, notice("skipped"))
+        return attempts < _TURN_ATTEMPTS
 
-    def _send(self, chat: str, text: str) -> None:
-        self._outbox_chat, self._outbox = int(chat), text
-        self._flush_outbox()
+    def _hear(self, voice: json.Json) -> str:
+        audio = self._api.download(json.text(voice, "file_id"))
+        transcript = self._world.speech.transcribe(audio) if audio else ""
+        self._board.flash.remove(spool.INCOMING)
+        return transcript
+
+    def _answer(self, ref: str, chat: str, message: json.Object, is_edit: bool) -> None:
+        text, space = _text_of(message), space_of_chat(chat, self._settings)
+        if not is_edit and "voice" in message:
+            text = "\n".join(filter(None, (text, self._hear(message["voice"]))))
+        sender = json.text(message, "from", "first_name") if chat[0] == "-" else ""
+        send = partial(self.send, chat)
+        with self._agent.writer:
+            self._agent.run(
+                Message(
+                    "telegram", chat, space, text, ref, send, "edit" if is_edit else "new", sender
+                )
+            )
 
     def _flush_outbox(self) -> None:
         while part := self._outbox[:_MESSAGE_CHARACTERS]:
             if trim(part):
-                body = {"chat_id": self._outbox_chat, "text": part}
-                failure = self._post("sendMessage", body, _REQUEST_TIMEOUT_MS)
-                result = HttpResult(failure) if failure else self._connection.finish()
-                if result.status // 100 == 4 and result.status != 429:
+                result = self._api.send_text(self._outbox_chat, part)
+                if _is_refusal(result):
                     self._board.log("E", _TAG, f"reply refused: {result.describe()}")
                     break
                 if not result.succeeded:
-                    self._back_off(f"send failed: {result.describe()}")
+                    self._back_off("send", result)
                     return
             self._outbox = self._outbox[_MESSAGE_CHARACTERS:]
         self._outbox = ""
+
+    def _send_media(self, media: PendingMedia) -> None:
+        problem = ""
+        if not media.filename:
+            problem, media.file, is_wav = self._world.speech.synthesise(media.speech)
+            media.filename = "reply.wav" if is_wav else "reply.mp3"
+            media.kind = "document" if is_wav else media.kind
+        if not problem and not (result := self._api.send_media(media)).succeeded:
+            problem, media.attempts = result.describe(), media.attempts + 1
+            if not _is_refusal(result) and media.attempts < _MEDIA_ATTEMPTS:
+                self._back_off("upload", result)
+                return
+        self._world.media = None
+        if media.speech:
+            self._board.flash.remove(spool.OUTGOING)
+        if problem:
+            self._board.log("E", _TAG, f"{media.filename} not sent: {problem}")
+        if problem and not media.speech:
+            self.send(media.chat, f"{notice('file_not_sent')} {problem}")

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 from nimbus_model.board.kernel import Kernel
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
 from nimbus_model.firmware.net.stream import Deadline
+from nimbus_model.firmware.provider.wire import wire_name
 from nimbus_model.firmware.store.history import History
 from nimbus_model.firmware.store.history_log import Entry
 from nimbus_model.firmware.util import json
@@ -25,10 +26,19 @@ _TYPE_CHECKS: dict[str, Callable[[json.Json], bool]] = {
 }
 
 
-class ToolCall(NamedTuple):
-    arguments: json.Json
+class Origin(NamedTuple):
     space: str
     source: str
+    chat: str = "web"
+
+    @property
+    def is_unattended(self) -> bool:
+        return self.source == "synthesis"
+
+
+class ToolCall(NamedTuple):
+    arguments: json.Json
+    origin: Origin
     deadline: Deadline
 
 
@@ -40,9 +50,15 @@ class ToolResult(NamedTuple):
     def of(cls, value: json.Object) -> Self:
         return cls(json.dump(value).decode())
 
+    @classmethod
+    def invalid(cls, why: str) -> Self:
+        return cls(why, "invalid_arguments")
+
 
 OWNER_ONLY = ToolResult("only the owner may do that", "forbidden")
 
+UNATTENDED = ToolResult("not in an unattended turn", "forbidden")
+NOT_STORED = ToolResult("it could not be stored", "failed")
 Handler = Callable[[ToolCall], ToolResult]
 
 
@@ -61,6 +77,12 @@ def _check_arguments(schema: json.Object, arguments: json.Json) -> str:
     return ""
 
 
+def _objection(tool: json.Object, origin: Origin) -> ToolResult | None:
+    if "admin" in tool and origin.space != OWNER_SPACE:
+        return OWNER_ONLY
+    return UNATTENDED if "attended" in tool and origin.is_unattended else None
+
+
 class Tools:
     def __init__(self, kernel: Kernel, audit: History, calendar: Calendar) -> None:
         self._kernel, self._audit, self._calendar = kernel, audit, calendar
@@ -73,31 +95,33 @@ class Tools:
     def has(self, name: str) -> bool:
         return name in self._handlers
 
-    def manifest(self, space: str) -> list[json.Object]:
-        return [self._descriptions[name] for name in self._handlers if self._may_call(space, name)]
+    def name_behind(self, on_the_wire: str) -> str:
+        names = (name for name in self._descriptions if wire_name(name) == on_the_wire)
+        return next(names, on_the_wire)
 
-    def call(self, name: str, arguments: json.Json, space: str, source: str) -> ToolResult:
+    def manifest(self, origin: Origin) -> list[json.Object]:
+        present = (tool for name, tool in self._descriptions.items() if self.has(name))
+        return [tool for tool in present if not _objection(tool, origin)]
+
+    def call(self, name: str, arguments: json.Json, origin: Origin) -> ToolResult:
         started = self._kernel.uptime_ms
-        result = self._dispatch(name, arguments, space, source)
+        result = self._dispatch(name, arguments, origin)
         text = f"{name} {cap_utf8(json.dump(json.copy(arguments)).decode(), _AUDIT_ARGUMENTS_MAX)}"
         error = f"{result.error_type}: {cap_utf8(result.text, _AUDIT_ERROR_MAX)}"
-        tags = f"{source} {space} {error if result.error_type else 'ok'}"
+        tags = f"{origin.source} {origin.space} {error if result.error_type else 'ok'}"
         now, duration_ms = self._calendar.now() or 0, self._kernel.uptime_ms - started
         self._audit.append(Entry("system", "tool", "log", text, now, "", tags, duration_ms))
         return result
 
-    def _may_call(self, space: str, name: str) -> bool:
-        return space == OWNER_SPACE or "admin" not in self._descriptions[name]
-
-    def _dispatch(self, name: str, arguments: json.Json, space: str, source: str) -> ToolResult:
+    def _dispatch(self, name: str, arguments: json.Json, origin: Origin) -> ToolResult:
         if not self.has(name):
             return ToolResult("no such tool", "unknown_tool")
-        if not self._may_call(space, name):
-            return OWNER_ONLY
+        if objection := _objection(self._descriptions[name], origin):
+            return objection
         if problem := _check_arguments(self._descriptions[name]["inputSchema"], arguments):
-            return ToolResult(problem, "invalid_arguments")
+            return ToolResult.invalid(problem)
         deadline = Deadline(self._kernel, self._descriptions[name]["timeout_ms"])
-        result = self._handlers[name](ToolCall(arguments, space, source, deadline))
+        result = self._handlers[name](ToolCall(arguments, origin, deadline))
         return (
             ToolResult(result.text, "timeout") if result.error_type and deadline.passed else result
         )

@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import takewhile
 
 from nimbus_model.firmware.agent.memory import EVERY_SPACE
-from nimbus_model.firmware.agent.openai import EMBED_TIMEOUT_MS
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.net.stream import Deadline
+from nimbus_model.firmware.provider.provider import EMBED_TIMEOUT_MS
 from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
 from nimbus_model.firmware.store.fact import NO_EXPIRY, FactState, round_importance
 from nimbus_model.firmware.store.memory_config import MemoryConfig

@@ -2,13 +2,18 @@
 
 from nimbus_model.board.board import Board
 from nimbus_model.firmware.agent.body import Body
+from nimbus_model.firmware.agent.media_slot import PendingMedia
 from nimbus_model.firmware.agent.memory import Memory
-from nimbus_model.firmware.agent.openai import OpenAi
 from nimbus_model.firmware.agent.tools import Tools
 from nimbus_model.firmware.net.tls import Tls
+from nimbus_model.firmware.provider.provider import Provider
+from nimbus_model.firmware.provider.speech import Speech
+from nimbus_model.firmware.store.files import Files
 from nimbus_model.firmware.store.history import History
+from nimbus_model.firmware.store.jobs import Jobs
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.store.settings import Settings
+from nimbus_model.firmware.store.skills import Skills
 from nimbus_model.firmware.util.assets import prompt_text
 from nimbus_model.firmware.util.calendar import Calendar
 
@@ -19,11 +24,16 @@ class World:
         self.tls = Tls(board, options.tls_memory)
         self.settings = Settings(board)
         self.calendar = Calendar(board.kernel)
-        self.provider = OpenAi(board, self.tls, self.settings, options)
+        self.provider = Provider(board, self.tls, self.settings, options)
         self.history = History(board, options)
         self.memory = Memory(board, options, self.settings, self.calendar, self.provider)
         self.body = Body(board, self.settings)
         self.tools = Tools(board.kernel, self.history, self.calendar)
+        self.speech = Speech(board, self.provider, self.settings, options)
+        self.jobs = Jobs(board, self.calendar, options)
+        self.media: PendingMedia | None = None
+        self.files = Files(board.card, options) if board.card else None
+        self.skills = Skills(board.card, options) if board.card else None
 
     def has_lost_card(self) -> bool:
         return self.board.card is not None and self.board.card.names("/") is None

@@ -69,7 +69,8 @@ class Console:
             f" ip={board.network.ADDRESS} heap={heap.free} minheap={heap.lowest_free}"
             f" largest={heap.largest_block} psram={board.psram.free}"
             f" sd={'present' if board.card else 'absent'}"
-            f" vec={memory.facts.size}/{memory.capacity} jobs=0 uptime={board.kernel.uptime_ms}"
+            f" vec={memory.facts.size}/{memory.capacity}"
+            f" jobs={self._world.jobs.active_count} uptime={board.kernel.uptime_ms}"
             f" minlargest={heap.lowest_largest_block}"
             f" wdtgap={board.kernel.longest_watchdog_gap_us // 1000}"
         )

@@ -7,22 +7,25 @@ from nimbus_model.board.board import Board, Restart
 from nimbus_model.firmware.agent.agent import Agent
 from nimbus_model.firmware.agent.context_tools import add_context_tools
 from nimbus_model.firmware.agent.device_tools import add_device_tools
+from nimbus_model.firmware.agent.file_tools import add_file_tools
 from nimbus_model.firmware.agent.inbox import Inbox
 from nimbus_model.firmware.agent.memory_tools import add_memory_tools
+from nimbus_model.firmware.agent.session_tools import add_session_tools
+from nimbus_model.firmware.agent.skill_tools import add_skill_tools
+from nimbus_model.firmware.agent.sub_agents import SubAgents
 from nimbus_model.firmware.agent.telegram import Telegram
 from nimbus_model.firmware.agent.upkeep import Upkeep
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.app.ballast import reserve_ballast, shape_heap
 from nimbus_model.firmware.app.console import Console, start_network
+from nimbus_model.firmware.net.http_client import NO_LIMIT_MS
+from nimbus_model.firmware.store import spool
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
-from nimbus_model.firmware.web.device_routes import add_device_routes
-from nimbus_model.firmware.web.fact_routes import add_fact_routes
-from nimbus_model.firmware.web.history_routes import add_history_routes
+from nimbus_model.firmware.util.text import parse_integer
 from nimbus_model.firmware.web.http_server import HttpServer
-from nimbus_model.firmware.web.mcp import add_mcp_route
-from nimbus_model.firmware.web.memory_routes import add_memory_routes
 from nimbus_model.firmware.web.router import Router
+from nimbus_model.firmware.web.routes import add_routes
 from nimbus_model.firmware.web.web_chat import WebChat
 
 _TAG = "boot"
@@ -43,18 +46,19 @@ class _Firmware:
         add_memory_tools(world.tools, world.memory)
         add_context_tools(world)
         add_device_tools(world)
+        add_session_tools(world)
+        if world.files and world.skills:
+            add_file_tools(world, world.files)
+            add_skill_tools(world.tools, world.skills)
         self._upkeep = Upkeep(world)
         self._agent = agent = Agent(world)
         self._inbox = inbox = Inbox(board.kernel)
         self._telegram = Telegram(world, agent)
         self._console = Console(world, agent, inbox)
         router = Router(world.settings)
-        WebChat(router, agent, inbox)
-        add_device_routes(router, world, agent)
-        add_memory_routes(router, world, agent)
-        add_fact_routes(router, world)
-        add_history_routes(router, world)
-        add_mcp_route(router, world)
+        self._web_chat = WebChat(router, world, agent, inbox)
+        self._sub_agents = SubAgents(world, agent, self._send)
+        add_routes(router, world, agent)
         self._server = HttpServer(board, inbox, router.handle)
 
     def main_loop(self) -> NoReturn:
@@ -70,7 +74,10 @@ class _Firmware:
         if not world.settings.get("format"):
             world.settings.set("format", "1")
         board.mount_flash()
+        for stale in (spool.INCOMING, spool.OUTGOING):
+            board.flash.remove(stale)
         world.memory.load()
+        world.jobs.load()
         board.kernel.arm_watchdog(_WATCHDOG_MS)
         world.history.scan()
         board.kernel.feed_watchdog()
@@ -92,12 +99,23 @@ class _Firmware:
             with self._agent.writer:
                 has_more = self._work_between_messages()
             self._telegram.step()
-            if not (self._inbox.jobs or has_more or self._has_loose_ends()):
-                self._telegram.wait(self._inbox.arrived)
+            if self._inbox.jobs or has_more or self._has_loose_ends():
+                continue
+            if idle_ms := self._sub_agents.idle_ms() if self._telegram.is_at_rest else NO_LIMIT_MS:
+                self._telegram.wait(self._inbox.arrived, idle_ms)
+            else:
+                with self._agent.writer:
+                    self._sub_agents.step()
+
+    def _send(self, chat: str, text: str) -> None:
+        if chat == "web":
+            self._web_chat.show(text)
+        elif parse_integer(chat) is not None:
+            self._telegram.send(chat, text)
 
     def _has_loose_ends(self) -> bool:
         is_due = self._world.body.wants_restart or bool(self._agent.untidy_chat)
-        return is_due and not self._telegram.has_unconfirmed
+        return is_due and not self._telegram.is_busy
 
     def _work_between_messages(self) -> bool:
         if self._has_loose_ends():

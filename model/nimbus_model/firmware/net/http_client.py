@@ -2,26 +2,68 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from nimbus_model.board.board import Board
 from nimbus_model.board.kernel import Mutex, Signal
 from nimbus_model.board.network import Socket
-from nimbus_model.firmware.net.http_reader import HttpReader, State
+from nimbus_model.board.volume import Volume
+from nimbus_model.firmware.net.http_reader import BodySink, HttpReader, State
 from nimbus_model.firmware.net.stream import Deadline, Stream
 from nimbus_model.firmware.net.tls import Tls, TlsError
+from nimbus_model.firmware.util import json
+from nimbus_model.firmware.util.text import clamp, parse_integer
 
 _ANSWER_MAX = 256 * 1024
 _CONNECT_ATTEMPTS = 3
 _CONNECT_PAUSE_MS = 400
 _SLOT_WAIT_MS = 10_000
+_UPLOAD_CHUNK = 8 * 1024
+_RETRY_AFTER_MAX_S = 3600
+NO_LIMIT_MS = 2**31 - 1
 
 
 class Service(NamedTuple):
     base_url: str
     dial: str
     ca_pem: str
-    bearer_token: str
+    headers: str
+    prefix_has_version: bool = False
+
+
+class StoredFile(NamedTuple):
+    volume: Volume
+    path: str
+    size: int
+
+
+@dataclass
+class HttpRequest:
+    method: str
+    path: str
+    content_type: str = ""
+    body: bytes = b""
+    file: StoredFile | None = None
+    ending: bytes = b""
+    headers: str = ""
+    sink: BodySink | None = None
+
+    @classmethod
+    def json(cls, path: str, body: json.Object) -> Self:
+        return cls("POST", path, "application/json", json.dump(body))
+
+    def head(self, service: Service, url: "_Url") -> bytes:
+        path = self.path
+        if url.prefix and service.prefix_has_version and path.startswith("/v1/"):
+            path = path[3:]
+        head = f"{self.method} {url.prefix}{path} HTTP/1.1\r\nHost: {url.authority}\r\n"
+        head += service.headers + self.headers
+        if self.content_type:
+            head += f"Content-Type: {self.content_type}\r\n"
+        if self.method != "GET":
+            length = len(self.body) + (self.file.size if self.file else 0) + len(self.ending)
+            head += f"Content-Length: {length}\r\n"
+        return f"{head}\r\n".encode()
 
 
 class Failure(StrEnum):
@@ -32,12 +74,15 @@ class Failure(StrEnum):
     BAD_ANSWER = "broken answer"
     TOO_LARGE = "answer too large"
     BUSY = "TLS slot busy"
+    ABANDONED = "answer could not be kept"
+    UNREADABLE = "file could not be read"
 
 
 _FAILURES = {
     State.COMPLETE: None,
     State.READING: Failure.TIMEOUT,
     State.TOO_LARGE: Failure.TOO_LARGE,
+    State.ABANDONED: Failure.ABANDONED,
 }
 
 
@@ -46,6 +91,7 @@ class HttpResult:
     failure: Failure | None
     status: int = 0
     body: bytes = b""
+    retry_after_ms: int = 0
 
     @property
     def succeeded(self) -> bool:
@@ -74,22 +120,22 @@ class HttpConnection:
     def awaits_answer(self) -> bool:
         return self._reader is not None
 
-    def post(self, service: Service, path: str, body: bytes, deadline: Deadline) -> Failure | None:
+    def send(self, service: Service, request: HttpRequest, deadline: Deadline) -> Failure | None:
         if self.awaits_answer:
             self.close()
         self._deadline = deadline
         url = _Url(service.base_url)
-        head = f"POST {url.prefix}{path} HTTP/1.1\r\nHost: {url.authority}\r\n"
-        if service.bearer_token:
-            head += f"Authorization: Bearer {service.bearer_token}\r\n"
-        head += f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
-        if not self._stream and (failure := self._open(service, url)):
-            return failure
-        if not self._stream or not self._stream.write(head.encode() + body):
+        failure = (
+            (None if self._stream else self._open(service, url))
+            or self._write(request.head(service, url) + request.body)
+            or (self._write_file(request.file) if request.file else None)
+            or self._write(request.ending)
+        )
+        if failure:
             self.close()
-            return Failure.TIMEOUT if deadline.passed else Failure.BAD_ANSWER
-        self._reader = HttpReader(is_request=False, body_limit=_ANSWER_MAX)
-        return None
+        else:
+            self._reader = HttpReader(False, _ANSWER_MAX, request.sink)
+        return failure
 
     def poll(self) -> HttpResult | None:
         assert self._reader
@@ -100,14 +146,18 @@ class HttpConnection:
         self._reader = None
         if state is not State.COMPLETE or not answer.keep_alive:
             self.close()
-        return HttpResult(_FAILURES.get(state, Failure.BAD_ANSWER), answer.status, answer.body)
+        pause_s = clamp(parse_integer(answer.header("retry-after")) or 0, 0, _RETRY_AFTER_MAX_S)
+        failure = _FAILURES.get(state, Failure.BAD_ANSWER)
+        return HttpResult(failure, answer.status, answer.body, pause_s * 1000)
 
-    def wait(self, other: Signal | None = None) -> None:
+    def wait(self, other: Signal | None = None, limit_ms: int = NO_LIMIT_MS) -> None:
         assert self._stream
         signal = other or Signal(self._board.kernel)
-        signal.wait(self._deadline.left_ms, self._stream.is_readable)
+        signal.wait(min(limit_ms, self._deadline.left_ms), self._stream.is_readable)
 
-    def finish(self) -> HttpResult:
+    def fetch(self, service: Service, request: HttpRequest, deadline: Deadline) -> HttpResult:
+        if failure := self.send(service, request, deadline):
+            return HttpResult(failure)
         while not (result := self.poll()):
             self.wait()
         return result
@@ -116,6 +166,18 @@ class HttpConnection:
         if self._stream:
             self._stream.close()
         self._stream = self._reader = None
+
+    def _write(self, data: bytes) -> Failure | None:
+        if not data or (self._stream and self._stream.write(data)):
+            return None
+        return Failure.TIMEOUT if self._deadline.passed else Failure.BAD_ANSWER
+
+    def _write_file(self, file: StoredFile) -> Failure | None:
+        for at in range(0, file.size, _UPLOAD_CHUNK):
+            chunk = file.volume.read(file.path, at, min(_UPLOAD_CHUNK, file.size - at))
+            if failure := Failure.UNREADABLE if chunk is None else self._write(chunk):
+                return failure
+        return None
 
     def _open(self, service: Service, url: _Url) -> Failure | None:
         socket = self._dial(service.dial or url.authority)
@@ -151,12 +213,11 @@ class TlsArbiter:
         self._board, self._tls = board, tls
         self._work_slot = Mutex(board.kernel)
 
-    def fetch(self, service: Service, path: str, body: bytes, deadline: Deadline) -> HttpResult:
+    def fetch(self, service: Service, request: HttpRequest, deadline: Deadline) -> HttpResult:
         if not self._work_slot.acquire(_SLOT_WAIT_MS):
             return HttpResult(Failure.BUSY)
         connection = HttpConnection(self._board, self._tls)
-        failure = connection.post(service, path, body, deadline)
-        result = HttpResult(failure) if failure else connection.finish()
+        result = connection.fetch(service, request, deadline)
         connection.close()
         self._work_slot.release()
         return result

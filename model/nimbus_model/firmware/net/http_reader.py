@@ -1,5 +1,6 @@
 """Reads one HTTP request or response from a stream, within fixed limits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -9,6 +10,9 @@ from nimbus_model.firmware.net.stream import Stream
 
 _TARGET_MAX = 2048
 _HEADERS_MAX = 8192
+
+
+BodySink = Callable[[bytes], bool]
 
 
 @dataclass
@@ -30,6 +34,7 @@ class State(Enum):
     CLOSED = auto()
     MALFORMED = auto()
     TOO_LARGE = auto()
+    ABANDONED = auto()
 
 
 class _Finished(Exception):
@@ -37,7 +42,8 @@ class _Finished(Exception):
 
 
 class HttpReader:
-    def __init__(self, is_request: bool, body_limit: int) -> None:
+    def __init__(self, is_request: bool, body_limit: int, sink: BodySink | None = None) -> None:
+        self._sink = sink
         self.message = HttpMessage()
         self._state = State.READING
         self._body_limit = body_limit
@@ -77,11 +83,18 @@ class HttpReader:
         else:
             message.status = self._parser.get_status_code()
             self._ends_at_close = not {"content-length", "transfer-encoding"} & {*message.headers}
-        self._check(int(message.header("content-length") or 0), self._body_limit)
+        if message.status // 100 != 2:
+            self._sink = None
+        if not self._sink:
+            self._check(int(message.header("content-length") or 0), self._body_limit)
 
     def on_body(self, data: bytes) -> None:
-        self.message.body += data
-        self._check(len(self.message.body), self._body_limit)
+        if not self._sink:
+            self.message.body += data
+            self._check(len(self.message.body), self._body_limit)
+        elif not self._sink(data):
+            self._state = State.ABANDONED
+            raise _Finished
 
     def on_message_begin(self) -> None:
         if self._state is State.COMPLETE:

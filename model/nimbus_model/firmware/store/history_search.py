@@ -13,7 +13,7 @@ from nimbus_model.firmware.store.history_log import (
 )
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.calendar import LATEST_TIME, format_time
-from nimbus_model.firmware.util.text import byte_length, clamp, lowercase, parse_integer
+from nimbus_model.firmware.util.text import byte_length, clamp, has_every_word, parse_integer
 
 _LIMIT_MAX = 100
 _PAGE_BYTES = 96 * 1024
@@ -35,13 +35,13 @@ class HistoryQuery:
             and self.session in ("", entry.session)
             and (self.since is None or entry.time >= self.since)
             and (self.before is None or entry.time < self.before)
-            and all(
-                word in lowercase(entry.text) for word in lowercase(self.text).split(" ") if word
-            )
+            and (not self.text or has_every_word(entry.text, self.text))
         )
 
 
 def channel_of(session: str) -> str:
+    if session.startswith("job"):
+        return "agent"
     return session if parse_integer(session) is None else "telegram"
 
 

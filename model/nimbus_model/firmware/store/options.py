@@ -13,6 +13,7 @@ class Options:
     console_turn: str = "turn_task"
     turn_floor: int = 52_000
     recall_floor: int = 52_000
+    loop_floor: int = 56_000
     make_parent_dirs: bool = True
     atomic_saves: bool = True
     turn_stack: int = 24_576

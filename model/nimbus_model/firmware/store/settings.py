@@ -14,10 +14,18 @@ from nimbus_model.firmware.util.text import (
 )
 
 _SPACE = "nimbus"
+_TURN_HOSTS = {"openai", "anthropic", "custom"}
+_PREFIXES = {
+    "openai": "oai",
+    "anthropic": "ant",
+    "mistral": "mist",
+    "custom": "cust",
+    "telegram": "tg",
+}
 
 
-def _chats(value: str) -> list[str]:
-    return [trim(chat) for chat in split_list(value, ",")]
+def _items(value: str) -> list[str]:
+    return [trim(item) for item in split_list(value, ",")]
 
 
 class Settings:
@@ -54,22 +62,40 @@ class Settings:
         if kind == "switch":
             return "" if value in ("0", "1") else "must be 0 or 1"
         if kind == "chats":
-            valid = all(parse_integer(chat) is not None for chat in _chats(value))
+            valid = all(parse_integer(chat) is not None for chat in _items(value))
             return "" if valid else "must be chat ids with commas between"
+        if kind == "hosts":
+            return (
+                "" if {*_items(value)} <= _TURN_HOSTS else "must name openai, anthropic or custom"
+            )
         if not all(" " < letter < "\x7f" for letter in value):
             return "must be printable ASCII without spaces"
         if kind == "url" and not value.startswith(("https://", "http://")):
             return "must start with https:// or http://"
         return ""
 
-    def openai(self) -> Service:
-        return Service(*map(self.get, ("oaiBase", "oaiDial", "caCert", "oaiKey")))
+    def of_host(self, host: str, name: str) -> str:
+        return self.get(_PREFIXES[host] + name) if host in _PREFIXES else ""
 
-    def telegram(self) -> Service:
-        return Service(self.get("tgBase"), self.get("tgDial"), self.get("caCert"), "")
+    def is_set_up(self, host: str) -> bool:
+        needed = ("Base", "Model") if host == "custom" else ("Key",)
+        return all(self.of_host(host, name) for name in needed)
+
+    def service(self, host: str) -> Service:
+        base, dial, key = (self.of_host(host, name) for name in ("Base", "Dial", "Key"))
+        if not key or (host == "custom" and base.startswith("http://")):
+            headers = ""
+        elif host == "anthropic":
+            headers = f"anthropic-version: 2023-06-01\r\nx-api-key: {key}\r\n"
+        else:
+            headers = f"Authorization: Bearer {key}\r\n"
+        return Service(base, dial, self.get("caCert"), headers, host == "custom")
+
+    def telegram_owner(self) -> str:
+        return self.owner_chat() if self.get("tgToken") else ""
 
     def allows_chat(self, chat: str) -> bool:
-        return chat in _chats(self.get("tgAllow"))
+        return chat in _items(self.get("tgAllow"))
 
     def owner_chat(self) -> str:
         return trim(self.get("tgAllow").partition(",")[0])

@@ -54,3 +54,12 @@ def clamp(value: Number, lowest: Number, highest: Number) -> Number:
 
 def one_line(text: str) -> str:
     return text.replace("\n", " ").replace("\r", " ")
+
+
+def has_every_word(text: str, words: str) -> bool:
+    text = lowercase(text)
+    return all(word in text for word in lowercase(words).split(" "))
+
+
+def is_url_safe(text: str, more: str = "") -> bool:
+    return bool(text) and {*text} <= {*string.ascii_letters, *string.digits, *"-_", *more}

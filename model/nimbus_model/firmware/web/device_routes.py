@@ -7,6 +7,7 @@ from nimbus_model.firmware.agent.memory import OWNER_SPACE
 from nimbus_model.firmware.agent.turn import Turn
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.store.notes import Note, NoteFile
+from nimbus_model.firmware.store.settings import Settings
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.calendar import format_time
 from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
@@ -24,7 +25,7 @@ def _state(world: World) -> json.Object:
         "fw": FIRMWARE_VERSION,
         "build": BUILD_NAME,
         "mode": 1,
-        "jobs": 0,
+        "jobs": world.jobs.active_count,
         "heap": heap.free,
         "heapMin": heap.lowest_free,
         "heapTotal": heap.total,
@@ -46,11 +47,18 @@ def _state(world: World) -> json.Object:
     }
 
 
+def _provider(settings: Settings, host: str) -> json.Object:
+    return {"hasKey": bool(settings.of_host(host, "Key")), "model": settings.of_host(host, "Model")}
+
+
 def _orch(world: World, agent: Agent) -> json.Object:
     settings, usage = world.settings, agent.usage
     return {
         "running": True,
-        "orchHost": "openai",
+        "orchHost": next(iter(world.provider.turn_hosts), "openai"),
+        "provPrio": settings.get("provPrio"),
+        "subPrio": settings.get("subPrio"),
+        "orchLoop": settings.is_on("orchLoop"),
         "directive": world.directive(),
         "mem": _running_memory(world).load().text,
         "directiveIsDefault": not settings.get("sysPrompt"),
@@ -58,14 +66,16 @@ def _orch(world: World, agent: Agent) -> json.Object:
         "tgAllow": settings.get("tgAllow"),
         "mcpOn": settings.is_on("mcpOn"),
         "providers": {
-            "openai": {"hasKey": world.provider.has_key, "model": settings.get("oaiModel")}
+            host: _provider(settings, host) for host in ("openai", "anthropic", "mistral", "custom")
         },
+        "cust": {"base": settings.get("custBase"), **_provider(settings, "custom")},
         "usage": {
             "turns": usage.turns,
             "lastIn": usage.last_input_tokens,
             "lastOut": usage.last_output_tokens,
+            "lastHost": usage.last_host,
         },
-        "jobs": [],
+        "jobs": world.jobs.to_json(),
     }
 
 

@@ -4,9 +4,10 @@ import math
 from functools import partial
 
 from nimbus_model.firmware.agent.memory import EVERY_SPACE, OWNER_SPACE, Memory
-from nimbus_model.firmware.agent.openai import EMBED_TIMEOUT_MS
+from nimbus_model.firmware.agent.tools import Origin
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.net.stream import Deadline
+from nimbus_model.firmware.provider.provider import EMBED_TIMEOUT_MS
 from nimbus_model.firmware.store.embedding_config import DIMENSIONS, EmbeddingConfig
 from nimbus_model.firmware.store.fact import Fact, fact_id, fact_name
 from nimbus_model.firmware.store.fact_store import FactStore, Hit
@@ -96,7 +97,7 @@ def _operate(world: World, request: Request) -> Response:
     if op == "dedupe":
         return _changed(memory, memory.remove_duplicates())
     if op == "add":
-        result = world.tools.call("memory.write", request.typed(), OWNER_SPACE, "web")
+        result = world.tools.call("memory.write", request.typed(), Origin(OWNER_SPACE, "web"))
         return refusal_of(result) if result.error_type else _changed(memory, 1)
     if op in ("flush", "flushnp"):
         if request.text("confirm") != "DELETE":

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from nimbus_model.firmware.agent.memory import OWNER_SPACE
+from nimbus_model.firmware.agent.tools import Origin
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.store.blobs import read_blob
 from nimbus_model.firmware.store.history import History
@@ -16,6 +18,7 @@ from nimbus_model.firmware.util.calendar import LATEST_TIME, parse_day
 from nimbus_model.firmware.util.text import clamp
 from nimbus_model.firmware.web.request import Request, Response
 from nimbus_model.firmware.web.router import Router
+from nimbus_model.firmware.web.tool_route import response_of
 
 
 def _search(history: History, request: Request, session_key: str = "session") -> Response:
@@ -43,7 +46,8 @@ def _blob(world: World, request: Request) -> Response:
     return Response(200, content, "text/plain; charset=utf-8")
 
 
-def _sessions(history: History, request: Request) -> Response:
+def _sessions(world: World, request: Request) -> Response:
+    history = world.history
     if request.text("id"):
         return _search(history, request, "id")
     found: dict[str, json.Object] = {}
@@ -52,13 +56,18 @@ def _sessions(history: History, request: Request) -> Response:
             name = json.text(row, "sid")
             first = {"id": name, "channel": channel_of(name), "messages": 0, "last": time_of(row)}
             found.setdefault(name, first)["messages"] += messages
-    return Response.of({"sessions": list(found.values()), "jobs": []})
+    return Response.of({"sessions": list(found.values()), "jobs": world.jobs.to_json()})
+
+
+def _operate(world: World, request: Request) -> Response:
+    if (op := request.text("op") or "spawn") not in ("spawn", "terminate"):
+        return Response.error(400, "unknown op")
+    origin = Origin(OWNER_SPACE, "web")
+    return response_of(world.tools.call(f"session.{op}", request.typed(), origin))
 
 
 def add_history_routes(router: Router, world: World) -> None:
     router.read("GET", "/api/mem/episodic", partial(_search, world.history))
     router.read("GET", "/api/mem/blob", partial(_blob, world))
-    router.read("GET", "/api/sessions", partial(_sessions, world.history))
-    router.read(
-        "POST", "/api/sessions", lambda _: Response.error(501, "this firmware runs no sub-agents")
-    )
+    router.read("GET", "/api/sessions", partial(_sessions, world))
+    router.write("POST", "/api/sessions", partial(_operate, world))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from nimbus_model.firmware.agent.memory import OWNER_SPACE, space_of_chat
-from nimbus_model.firmware.agent.tools import ToolResult, Tools
+from nimbus_model.firmware.agent.tools import Origin, ToolResult, Tools
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.net.http_reader import HttpMessage
 from nimbus_model.firmware.util import json
@@ -43,7 +43,9 @@ def _tool_result(result: ToolResult) -> json.Object:
     }
 
 
-def _dispatch(tools: Tools, request: json.Object, space: str, caller: Caller) -> Response | None:
+def _dispatch(
+    tools: Tools, request: json.Object, origin: Origin, caller: Caller
+) -> Response | None:
     rpc_id, parameters = request["id"], request.get("params")
     match request["method"]:
         case "initialize":
@@ -54,7 +56,7 @@ def _dispatch(tools: Tools, request: json.Object, space: str, caller: Caller) ->
             return _error(rpc_id, -32602, "unknown cursor")
         case "tools/list":
             shown = ("name", "description", "inputSchema")
-            listed = [{name: tool[name] for name in shown} for tool in tools.manifest(space)]
+            listed = [{name: tool[name] for name in shown} for tool in tools.manifest(origin)]
             return _result(rpc_id, {"tools": listed})
         case "tools/call" if not tools.has(json.text(parameters, "name")):
             return _error(rpc_id, -32602, "unknown tool")
@@ -62,7 +64,7 @@ def _dispatch(tools: Tools, request: json.Object, space: str, caller: Caller) ->
             return None
         case "tools/call":
             name, arguments = json.text(parameters, "name"), json.get(parameters, "arguments")
-            return _result(rpc_id, _tool_result(tools.call(name, arguments, space, "mcp")))
+            return _result(rpc_id, _tool_result(tools.call(name, arguments, origin)))
     return _error(rpc_id, -32601, "unknown method")
 
 
@@ -86,8 +88,10 @@ def _handle(world: World, message: HttpMessage, caller: Caller) -> Response | No
     if message.header("mcp-protocol-version") not in ("", *_VERSIONS):
         return _error(request.get("id"), -32600, "unsupported protocol version", 400)
     chat = message.header("x-nimbus-as-chat")
-    space = OWNER_SPACE if parse_integer(chat) is None else space_of_chat(chat, world.settings)
-    return _dispatch(world.tools, request, space, caller) if "id" in request else Response(202)
+    chat = world.settings.telegram_owner() if parse_integer(chat) is None else chat
+    space = space_of_chat(chat, world.settings) if chat else OWNER_SPACE
+    origin = Origin(space, "mcp", chat or "web")
+    return _dispatch(world.tools, request, origin, caller) if "id" in request else Response(202)
 
 
 def add_mcp_route(router: Router, world: World) -> None:

@@ -4,6 +4,7 @@ from functools import partial
 
 from nimbus_model.firmware.agent.agent import Agent
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
+from nimbus_model.firmware.agent.tools import Origin
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.store.blobs import blob_sizes
 from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
@@ -26,7 +27,7 @@ def _stats(world: World) -> json.Object:
         "scratchItems": len(Scratchpad.load(world.board, world.options).goals()),
         "episodicMsgs": world.history.indexed_messages,
         "epiTruncated": world.history.is_truncated,
-        "embedAvailable": world.provider.has_key,
+        "embedAvailable": world.provider.can_embed,
         "embedLocked": any(store.size for store in memory.stores),
         "archived": memory.archive.size if memory.archive else 0,
     }
@@ -49,7 +50,7 @@ def _stats(world: World) -> json.Object:
 
 
 def _change_scratchpad(world: World, request: Request) -> Response:
-    result = world.tools.call("memory.scratchpad", request.typed(), OWNER_SPACE, "web")
+    result = world.tools.call("memory.scratchpad", request.typed(), Origin(OWNER_SPACE, "web"))
     return (
         refusal_of(result)
         if result.error_type

@@ -1,23 +1,33 @@
-"""/api/chat: POST queues a turn, and GET collects its reply, once."""
+"""/api/chat: POST queues a turn, and GET collects its reply, once.
+
+/api/voice queues a spoken one.
+"""
+
+from collections.abc import Callable
 
 from nimbus_model.firmware.agent.agent import Agent, Message
 from nimbus_model.firmware.agent.inbox import Inbox
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
+from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.net.http_reader import HttpMessage
+from nimbus_model.firmware.store import spool
 from nimbus_model.firmware.util.text import byte_length, trim
 from nimbus_model.firmware.web.request import Request, Response
 from nimbus_model.firmware.web.router import Router
 
 _TEXT_MAX = 16 * 1024
+_PCM_RATE = 16_000
 _UNREAD_MAX = 64 * 1024
 
 
 class WebChat:
-    def __init__(self, router: Router, agent: Agent, inbox: Inbox) -> None:
-        self._agent, self._inbox = agent, inbox
+    def __init__(self, router: Router, world: World, agent: Agent, inbox: Inbox) -> None:
+        self._world, self._agent, self._inbox = world, agent, inbox
         self._reply = ""
         self._pending = 0
         router.read("POST", "/api/chat", self._submit)
         router.read("GET", "/api/chat", self._collect)
+        router.raw("POST", "/api/voice", lambda message, _: self._submit_voice(message))
 
     def _submit(self, request: Request) -> Response:
         text = request.text("text")
@@ -25,16 +35,35 @@ class WebChat:
             return Response.error(400, "text is required")
         if byte_length(text) > _TEXT_MAX:
             return Response.error(413, "text is longer than 16384 bytes")
-        message = Message("web", "web", OWNER_SPACE, text, send=self._keep_reply)
-        if not self._inbox.push(lambda: self._agent.run(message)):
+        return self._queue(lambda: self._answer(text))
+
+    def _submit_voice(self, message: HttpMessage) -> Response:
+        if not message.body or len(message.body) % 2:
+            return Response.error(400, "the body must be 16-bit mono samples at 16 kHz")
+        return self._queue(lambda: self._answer(self._hear(message.body)))
+
+    def _hear(self, samples: bytes) -> str:
+        world = self._world
+        spooled = spool.Spool(world.board.flash, spool.INCOMING, world.options)
+        spooled.take(samples)
+        audio = spooled.finish()
+        transcript = world.speech.transcribe(audio, _PCM_RATE) if audio else ""
+        world.board.flash.remove(spool.INCOMING)
+        return transcript
+
+    def _queue(self, job: Callable[[], None]) -> Response:
+        if not self._inbox.push(job):
             return Response.error(503, "busy")
         self._pending += 1
         return Response.of({"ok": True})
 
-    def _keep_reply(self, reply: str) -> None:
-        keeps_unread = 0 < byte_length(self._reply) <= _UNREAD_MAX
-        self._reply = f"{self._reply}\n\n{reply}" if keeps_unread else reply
+    def _answer(self, text: str) -> None:
+        self._agent.run(Message("web", "web", OWNER_SPACE, text, send=self.show))
         self._pending -= 1
+
+    def show(self, text: str) -> None:
+        keeps_unread = 0 < byte_length(self._reply) <= _UNREAD_MAX
+        self._reply = f"{self._reply}\n\n{text}" if keeps_unread else text
 
     def _collect(self, request: Request) -> Response:
         reply, self._reply = self._reply, ""

@@ -1,0 +1,52 @@
+// Asks the providers in the owner's order. Each gets one deadline, within which it is asked at most
+// twice more; then the next takes over.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "net/http_client.hpp"
+#include "provider/wire.hpp"
+#include "store/embedding_config.hpp"
+#include "store/options.hpp"
+
+namespace nimbus {
+
+class Provider {
+ public:
+  static constexpr int64_t kEmbedTimeoutMs = 20000;
+
+  Provider(const Settings& settings, const Options& options)
+      : settings_(settings), options_(options) {}
+
+  // Those of `first` and `priority` that are set up, each once.
+  std::vector<std::string> hosts(std::string_view first, std::string_view priority) const;
+  std::vector<std::string> turn_hosts() const;
+  bool has_key() const { return !turn_hosts().empty(); }
+  bool can_embed() const { return settings_.is_set_up("openai"); }
+  Deadline deadline() const { return Deadline(options_.provider_timeout_s * 1000); }
+
+  ProviderAnswer ask(const Question& question);
+  // Without failover. An empty `model` is the host's setting.
+  ProviderAnswer ask_host(const std::string& host, std::string model, const Question& question);
+  // The content is a quantised vector.
+  ProviderAnswer embed(const EmbeddingConfig& config, std::string_view text, Deadline deadline);
+
+  HttpResult fetch(std::string_view host, const HttpRequest& request, Deadline deadline);
+  // Once more after an error that may pass.
+  HttpResult fetch_patiently(const std::string& host, const HttpRequest& request,
+                             Deadline deadline);
+
+ private:
+  const Settings& settings_;
+  const Options& options_;
+  TlsArbiter arbiter_;
+  HttpConnection second_slot_;
+};
+
+// Reads a result with `read`, or says why it cannot be read.
+ProviderAnswer read_answer(const HttpResult& result,
+                           const std::function<ProviderAnswer(Json)>& read);
+
+}  // namespace nimbus

@@ -1,0 +1,64 @@
+"""Chat Completions, which most other hosts offer."""
+
+from collections.abc import Iterator
+
+from nimbus_model.firmware.provider import wire
+from nimbus_model.firmware.provider.wire import TURN_TOOL, ProviderAnswer, Question, ToolUse, Wire
+from nimbus_model.firmware.util import json
+from nimbus_model.firmware.util.assets import json_asset, prompt_text
+from nimbus_model.firmware.util.text import trim
+
+
+def without_fence(text: str) -> str:
+    opening, _, inside = trim(text).partition("\n")
+    return inside[:-3] if opening.startswith("```") and inside.endswith("```") else text
+
+
+def _call(use: ToolUse) -> json.Object:
+    function = {"name": use.name, "arguments": use.arguments}
+    return {"id": use.id, "type": "function", "function": function}
+
+
+def _messages(system: str, question: Question) -> Iterator[json.Object]:
+    yield {"role": "system", "content": system}
+    yield {"role": "user", "content": question.input}
+    for uses in question.rounds:
+        yield {"role": "assistant", "content": None, "tool_calls": list(map(_call, uses))}
+        yield from ({"role": "tool", "tool_call_id": use.id, "content": use.result} for use in uses)
+
+
+def _write(question: Question, is_plain: bool) -> json.Object:
+    wants_json, system = question.wants_turn and not question.tools, question.instructions
+    if wants_json and is_plain:
+        schema = json.dump(json_asset("turn_schema.json")).decode()
+        system += f"\n\n{prompt_text('schema')}\n{schema}"
+    request: json.Object = {"messages": list(_messages(system, question))}
+    if question.tools:
+        offered = wire.offered_tools(question, "parameters")
+        request["tools"] = [{"type": "function", "function": tool} for tool in offered]
+    if question.tools and not is_plain:
+        forced = {"type": "function", "function": {"name": TURN_TOOL}}
+        request["tool_choice"] = forced if question.must_finish else "required"
+    if wants_json and not is_plain:
+        request["response_format"] = {"type": "json_schema", "json_schema": wire.turn_format()}
+    return request
+
+
+def _read(response: json.Json) -> ProviderAnswer:
+    choice = next(iter(json.items(response, "choices")), None)
+    message, reason = json.get(choice, "message"), json.text(choice, "finish_reason")
+    if json.text(message, "refusal") or reason == "content_filter":
+        return wire.refused()
+    if reason == "length":
+        return ProviderAnswer("incomplete answer")
+    answer = ProviderAnswer()
+    for call in json.items(message, "tool_calls"):
+        name, arguments = (json.text(call, "function", key) for key in ("name", "arguments"))
+        answer.take_call(json.text(call, "id"), name, arguments)
+    if answer.is_empty and isinstance(json.get(message, "content"), str):
+        answer.take_text(message["content"])
+    answer.take_usage(response, "prompt_tokens", "completion_tokens")
+    return answer
+
+
+CUSTOM = Wire("/v1/chat/completions", _write, _read, has_plain_form=True)

@@ -1,0 +1,96 @@
+"""What is asked of a model and what it answers, in no provider's format."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from nimbus_model.firmware.util import json
+from nimbus_model.firmware.util.assets import json_asset, prompt_text
+from nimbus_model.firmware.util.text import cap_utf8
+
+TURN_TOOL = "orch_turn"
+_LABEL_MAX = 128
+_ON_THE_WIRE = str.maketrans({".": "_", "_": "-_", "-": "--"})
+
+
+@dataclass
+class ToolUse:
+    id: str
+    name: str
+    arguments: str
+    result: str = ""
+    has_failed: bool = False
+
+
+@dataclass
+class Question:
+    wants_turn: bool
+    instructions: str
+    input: str
+    tools: list[json.Object] = field(default_factory=list)
+    rounds: list[list[ToolUse]] = field(default_factory=list)
+    must_finish: bool = False
+    host: str = ""
+    model: str = ""
+
+
+@dataclass
+class ProviderAnswer:
+    problem: str = ""
+    is_verdict: bool = False
+    content: bytes = b""
+    has_content: bool = False
+    calls: list[ToolUse] = field(default_factory=list)
+    host: str = ""
+    model: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.has_content and not self.calls
+
+    def take_text(self, text: str) -> None:
+        self.content, self.has_content = text.encode(), True
+
+    def take_call(self, call_id: str, name: str, arguments: str) -> None:
+        if name == TURN_TOOL:
+            self.take_text(arguments)
+        else:
+            labels = cap_utf8(call_id, _LABEL_MAX), cap_utf8(name, _LABEL_MAX)
+            self.calls.append(ToolUse(*labels, arguments))
+
+    def take_usage(self, response: json.Json, used: str, made: str) -> None:
+        self.input_tokens = json.integer(response, "usage", used) or 0
+        self.output_tokens = json.integer(response, "usage", made) or 0
+
+
+def refused() -> ProviderAnswer:
+    return ProviderAnswer("the model refused", is_verdict=True)
+
+
+def answer_of(text: str) -> ProviderAnswer:
+    return ProviderAnswer(content=text.encode(), has_content=True)
+
+
+class Wire(NamedTuple):
+    path: str
+    write: Callable[[Question, bool], json.Object]
+    read: Callable[[json.Json], ProviderAnswer]
+    has_plain_form: bool
+
+
+def wire_name(tool: str) -> str:
+    return tool.translate(_ON_THE_WIRE)
+
+
+def offered_tools(question: Question, schema_key: str) -> Iterator[json.Object]:
+    for tool in question.tools:
+        name = wire_name(tool["name"])
+        yield {"name": name, "description": tool["description"], schema_key: tool["inputSchema"]}
+    schema = json_asset("turn_schema.json")
+    yield {"name": TURN_TOOL, "description": prompt_text("turn_tool"), schema_key: schema}
+
+
+def turn_format() -> json.Object:
+    return {"name": TURN_TOOL, "strict": True, "schema": json_asset("turn_schema.json")}
