@@ -10,18 +10,22 @@ from nimbus_emu.wire.timers import Timers
 
 
 @pytest.fixture
-def origins():
+def services():
+    return Services(Timers(lambda: time.monotonic_ns() // 1000), lambda: 1_800_000_000)
+
+
+@pytest.fixture
+def origins(services):
     """The stand-ins over HTTP, with no device among their clients."""
-    timers = Timers(lambda: time.monotonic_ns() // 1000)
-    services, stop = Services(timers, lambda: 1_800_000_000), threading.Event()
+    stop = threading.Event()
 
     def serve():
         while not stop.is_set():
             reactor.poll(0.005)
-            timers.fire_due()
+            services.context.timers.fire_due()
 
     with closing(Reactor()) as reactor:
-        ports = {name: reactor.listen(services.acceptor(name)) for name in ("openai", "telegram")}
+        ports = {name: reactor.listen(services.acceptor(name)) for name in services.handlers}
         thread = threading.Thread(target=serve)
         thread.start()
         yield {name: f"http://127.0.0.1:{port}" for name, port in ports.items()}

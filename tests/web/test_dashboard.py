@@ -12,7 +12,17 @@ from selenium.webdriver.support.ui import Select, WebDriverWait
 
 from tests.support import booted, served
 
-PANELS = ["Overview", "Facts", "Archive", "History", "Sessions", "Prompt", "Mind", "Settings"]
+PANELS = [
+    "Overview",
+    "Facts",
+    "Archive",
+    "History",
+    "Sessions",
+    "Agents",
+    "Prompt",
+    "Mind",
+    "Settings",
+]
 MARKUP = '<img src=x onerror="window.injected=1"><b>bold</b> &amp;'
 KEY = "The spare key is under the blue pot"
 EXPIRED = "The plumber comes on Tuesday"
@@ -104,7 +114,20 @@ def live_a_little(backend, state):
         device.remember(KEY, importance=0.9)
         goals = {"active": MARKUP, "short": ["Buy bags"], "long": ["Learn Welsh"]}
         turn = {"reply": "Noted.", "memory": MARKUP, "scratchpad": goals}
+        device(mcp={"tool": "skill.save", "args": {"id": "brief", "md": MARKUP}})
         device(turn={"say": MARKUP, "llm": turn})
+
+
+def check_agents(page):
+    page.click("Agents")
+    assert "awaits your approval" in page.text()
+    page.enter("Task", MARKUP)
+    page.click("Start")
+    assert page.rows() == [MARKUP, MARKUP]
+    page.click("Stop")
+    page.click("Approve")
+    assert page.api("skills/list")["skills"][0]["approved"]
+    assert "cancelled" in page.text()
 
 
 def check_facts(page):
@@ -279,6 +302,7 @@ def test_every_panel_on_native(browser, backends, tmp_path):
         check_history(page)
         check_mind(page)
         check_settings(page)
+        check_agents(page)
         check_flushing(page)
         # After the flush, because embedding again takes about a second a fact.
         check_embedding(page)

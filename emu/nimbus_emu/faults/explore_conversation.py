@@ -42,8 +42,14 @@ def _plain_turn(rng: Random) -> Data:
     return turn
 
 
-def _turn_step(rng: Random) -> Data:
+def _turn_step(rng: Random, device: Data) -> Data:
     turn = _plain_turn(rng)
+    if "settings" in device and "llm" in turn and rng.random() < 0.6:
+        calls = (mcp_step(rng)["mcp"] for _ in range(rng.randint(1, 3)))
+        tools = [{"name": call["tool"], "args": call["args"]} for call in calls]
+        turn["llm"] = [{"tools": tools}, turn["llm"]]
+    if turn["via"] == "telegram" and rng.random() < 0.1:
+        turn |= {"media": "voice", "transcript": values.text(rng)}
     if rng.random() < 0.2:
         resets = [{"reboot": kind} for kind in ("power", "power", "soft")]
         meanwhile = rng.choice((*resets, http_step(rng), mcp_step(rng), {"turn": _plain_turn(rng)}))
@@ -55,7 +61,7 @@ def _turn_step(rng: Random) -> Data:
 
 
 def _fault_step(rng: Random) -> Data:
-    service = rng.choice(("responses", "embeddings", "getUpdates", "sendMessage"))
+    service = rng.choice(("provider", "embeddings", "getUpdates", "sendMessage"))
     fault = {"service": service, "times": rng.randint(1, 2)}
     if service == "embeddings" and rng.random() < 0.3:
         return {"fault": fault | {"delay": "40s"}}
@@ -67,7 +73,7 @@ def _fault_step(rng: Random) -> Data:
 def _step(rng: Random, device: Data) -> Data:
     roll = rng.random()
     if roll < 0.34:
-        return _turn_step(rng)
+        return _turn_step(rng, device)
     if roll < 0.52:
         return mcp_step(rng)
     if roll < 0.72:
@@ -87,6 +93,8 @@ def _step(rng: Random, device: Data) -> Data:
 def _device(rng: Random) -> Data:
     settings = (
         (0.9, "allow", [GUEST]),
+        (0.5, "provider", rng.sample(("openai", "anthropic", "custom"), rng.randint(1, 2))),
+        (0.3, "settings", {"orchLoop": True}),
         (0.25, "sd", False),
         (0.08, "clock", "unset"),
         (0.06, "clock", "2028-02-28T23:59:30Z"),
