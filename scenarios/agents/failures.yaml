@@ -13,4 +13,6 @@ steps:
   - synthesis:
       llm: {refusal: No.}
       expect: {outcome: provider_failed, sent: [{text: {contains: "Done: Third"}}]}
+  - mcp: {tool: session.spawn, args: {task: Guess, provider: openai, model: no-such-model}}
+  - synthesis: {expect: {input: {contains: HTTP 404}}}
   - mcp: {tool: session.spawn, args: {task: Fourth, provider: mistral}, expect: {error_type: invalid_arguments}}

@@ -87,7 +87,9 @@ def test_no_secret_and_no_person_is_in_it(recorded):
 
 
 def test_a_changed_request_shows_the_nearest_and_the_difference(cli, recorded, scenario):
-    text = recorded[0].read_text().replace("device: {", "device: {settings: {sysPrompt: Rhyme.}, ")
+    text = (
+        recorded[0].read_text().replace("device:\n", "device:\n  settings: {sysPrompt: Rhyme.}\n")
+    )
     result = cli("run", scenario(text))
     assert result.exit_code == 1
     assert "the nearest request is number 1" in result.output

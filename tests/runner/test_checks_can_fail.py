@@ -68,7 +68,7 @@ def test_a_wrong_expectation_exits_1_and_says_why(cli, scenario, target, step, e
         (
             "steps:\n- http: {post: /api/orch, json: {oaiKey: wrong}}\n- turn: {say: Hi}",
             3,
-            "had to refuse a request: OpenAI /v1/responses: 401",
+            "had to refuse a request: openai /v1/responses: 401",
         ),
         ("steps:\n- reboot: flash\n- turn: {say: Hi}", 3, "ended as `unanswered`"),
         ("steps:\n- turn: {say: Hi, delay: 10m, llm: {reply: x}}", 2, "never used"),

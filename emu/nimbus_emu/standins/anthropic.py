@@ -161,7 +161,7 @@ class Anthropic(Provider):
 
     def _make_agent(self, call: Call, body: Body) -> None:
         check_parameters(body, ("name", "model"), ("system", "tools", "description", "metadata"))
-        check_model(body, "claude-")
+        check_model(body, "claude-", is_for_sub_agent=True)
         self._reply(call, lambda: self._make("agent", "agent", body))
 
     def _open_session(self, call: Call, body: Body) -> None:

@@ -68,7 +68,7 @@ def _tool_results(items: list[Body]) -> list[str]:
 
 def question_of(body: Body) -> Question:
     check_parameters(body, ("model", "input"), _OPTIONAL)
-    check_model(body, r"gpt-|o[0-9]")
+    check_model(body, r"gpt-|o[0-9]", is_for_sub_agent=bool(body.get("background")))
     if body.get("previous_response_id"):
         raise Refusal(400, "Previous response not found.", "previous_response_not_found")
     if body.get("stream"):

@@ -11,7 +11,7 @@ from typing import Any
 
 from nimbus_emu.scenario.steps import Speech
 from nimbus_emu.standins import audio
-from nimbus_emu.standins.ledger import Ledger, Refusal, endpoint_of
+from nimbus_emu.standins.ledger import Foreseen, Ledger, Refusal, endpoint_of
 from nimbus_emu.standins.remote_jobs import RemoteJobs
 from nimbus_emu.standins.script import Answer, Question, Scripts
 from nimbus_emu.wire.forms import FilePart, is_multipart, multipart_fields
@@ -61,9 +61,11 @@ def check_parameters(body: Body, required: Iterable[str], optional: Iterable[str
             raise Refusal(400, problem, "missing_required_parameter")
 
 
-def check_model(body: Body, pattern: str) -> None:
+def check_model(body: Body, pattern: str, is_for_sub_agent: bool = False) -> None:
+    """A sub-agent's model is another model's choice, so a wrong one is no fault of the firmware."""
     if not re.match(pattern, str(body["model"])):
-        raise Refusal(404, f"The model '{body['model']}' does not exist.", "model_not_found")
+        kind = Foreseen if is_for_sub_agent else Refusal
+        raise kind(404, f"The model '{body['model']}' does not exist.", "model_not_found")
 
 
 def check_tool_name(name: Any) -> str:
