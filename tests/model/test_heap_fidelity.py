@@ -5,6 +5,7 @@ import pytest
 from nimbus_emu.runner.suite import run_loaded
 from nimbus_emu.scenario.discovery import SHIPPED, find_scenarios
 from nimbus_emu.scenario.document import Limits, load
+from nimbus_emu.scenario.matrix import variants
 from nimbus_emu.scenario.needs import reason_to_skip
 from nimbus_emu.scenario.yaml_source import Source
 
@@ -15,7 +16,7 @@ TOLERANCE = 4000
     "path", find_scenarios([SHIPPED]), ids=lambda path: str(path.relative_to(SHIPPED))
 )
 def test_the_lowest_free_heap_is_within_4_kb_of_natives(backends, path):
-    loaded = load(Source.read(path))
+    loaded = variants(load(Source.read(path)), path.stem)[0]
     if loaded.scenario.device.options.model_dump(exclude_defaults=True):
         pytest.skip("it changes the firmware's options")
     # A floor makes the runner ask for the lowest heap after every step, not only after turns.

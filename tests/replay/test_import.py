@@ -52,15 +52,15 @@ def test_media_and_edits_are_sent_and_answers_to_them_stay_visible(cli, export, 
         )
     )
     greeting, voice, photo, edit, location = imported(cli, path).steps
-    assert (voice.turn.media, voice.turn.llm, voice.turn.has("expect")) == ("voice", [], False)
+    assert (voice.turn.transcript, voice.turn.expect.reply) == ("(spoken words)", "I heard you.")
     assert (photo.turn.media, photo.turn.expect.reply) == ("photo", "A fern.")
     assert (edit.turn.say, edit.turn.edited, edit.turn.has("expect")) == (
         "Which plant?",
         True,
         False,
     )
-    kept = [step.name.partition(": ")[2] for step in (greeting, voice, location)]
-    assert kept == ["Good morning.", "I heard you.", "Nice place."]
+    kept = [step.name.partition(": ")[2] for step in (greeting, location)]
+    assert kept == ["Good morning.", "Nice place."]
     result = cli("replay", path, "--target", target)
     assert result.exit_code == 0, result.output
 

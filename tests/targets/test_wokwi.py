@@ -24,7 +24,7 @@ def test_turns_http_a_watchdog_reset_and_wokwis_own_format(run):
     )
     result = run(*(SHIPPED / f"{name}.yaml" for name in (*names, "persistence/facts")))
     assert result.exit_code == 0, result.output
-    assert "4 passed, 0 failed, 1 skipped" in result.output
+    assert "6 passed, 0 failed, 1 skipped" in result.output
     assert "needs power, which wokwi lacks" in result.output
 
 

@@ -11,6 +11,7 @@ from nimbus_emu.scenario.expectations import is_positive
 from nimbus_emu.scenario.matching import find_mismatch
 from nimbus_emu.scenario.steps import OWNER, Http, Mcp, Serial
 from nimbus_emu.standins.services import chat_id_of
+from nimbus_emu.standins.telegram_messages import Party
 from nimbus_emu.wire.http import Request, Response
 
 _JSON = {"content-type": "application/json"}
@@ -78,6 +79,7 @@ def run_mcp(bench: Bench, step: Mcp, at: Location) -> ToolAnswer | None:
     call = {"name": step.tool, "arguments": step.args}
     body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call})
     acting = {} if step.sender == OWNER else {"x-nimbus-as-chat": str(chat_id_of(step.sender))}
+    bench.services.telegram.join(Party(chat_id_of(step.sender), step.sender))
     response = bench.request(
         Request("POST", "/mcp", bench.authorisation() | _JSON | acting, body.encode())
     )

@@ -140,7 +140,7 @@ class Turn(Consultation):
     @property
     def words(self) -> str:
         """As the provider should get them."""
-        return "\n".join(filter(None, (self.say, self.transcript.strip())))
+        return "\n".join(filter(None, (self.say, self.transcript.strip(" \t\r\n"))))
 
     @model_validator(mode="after")
     def _check(self) -> Self:

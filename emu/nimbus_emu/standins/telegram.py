@@ -91,7 +91,8 @@ class Telegram:
             "username": "nimbus_emu_bot",
         }
         self._messages = Messages(date)
-        self._messages.join(Party(owner, "Owner"))
+        self.join = self._messages.join
+        self.join(Party(owner, "Owner"))
         self._pending: deque[Update] = deque()
         self._sent: deque[dict[str, Any]] = deque(maxlen=1000)
         self._allowed_updates: list[Any] = []
