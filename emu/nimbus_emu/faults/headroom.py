@@ -9,6 +9,7 @@ from pathlib import Path
 from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
 from nimbus_emu.runner.suite import Result, Status, run_loaded
 from nimbus_emu.scenario.document import Loaded, load
+from nimbus_emu.scenario.matrix import variants
 from nimbus_emu.scenario.yaml_source import Source
 from nimbus_emu.targets.base import Backend, Capability
 from nimbus_model.board.profile import n16r8
@@ -155,7 +156,7 @@ def _search(trials: _Trials, found: Headroom) -> None:
 def measure(path: Path, backend: Backend, seed: int) -> Headroom:
     found = Headroom(path.stem, str(path))
     try:
-        loaded = load(Source.read(path))
+        loaded = variants(load(Source.read(path)), path.stem)[0]
         found.name = loaded.scenario.name or found.name
         _search(_Trials(loaded, backend, seed), found)
     except NimbusError as error:
