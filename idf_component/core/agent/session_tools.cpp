@@ -61,11 +61,22 @@ Job job_for(const ToolCall& call) {
   return job;
 }
 
+// A message is answered again after a reset, and its sub-agents must not be paid for twice.
+bool repeats(const Job& asked, const Job& other) {
+  return (other.is_active() || !other.awaits.empty()) && other.chat == asked.chat &&
+         other.task == asked.task && other.name == (asked.name.empty() ? other.tag : asked.name) &&
+         (asked.host.empty() || asked.host == other.host) && other.attach == asked.attach &&
+         (asked.model.empty() || asked.model == other.model);
+}
+
 ToolResult spawn(World& world, const ToolCall& call) {
   Job job = job_for(call);
   if (job.task.empty()) return ToolResult::invalid("task is required");
   if (!job.host.empty() && world.provider.hosts(job.host, "") != std::vector{job.host}) {
     return ToolResult::invalid("that provider is not set up");
+  }
+  for (const Job& other : world.jobs.all()) {
+    if (repeats(job, other)) return ToolResult::success("Already running as " + other.tag);
   }
   if (ToolResult rights = check_rights(world, job); !rights.ok()) return rights;
   const auto skill = world.skills ? world.skills->find(job.skill) : std::nullopt;

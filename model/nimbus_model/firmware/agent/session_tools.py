@@ -59,12 +59,24 @@ def _job_for(call: ToolCall) -> Job:
     )
 
 
+def _repeats(asked: Job, other: Job) -> bool:
+    return (
+        not other.is_over
+        and (other.chat, other.task, other.attach) == (asked.chat, asked.task, asked.attach)
+        and other.name == (asked.name or other.tag)
+        and asked.host in ("", other.host)
+        and asked.model in ("", other.model)
+    )
+
+
 def _spawn(world: World, call: ToolCall) -> ToolResult:
     job = _job_for(call)
     if not job.task:
         return ToolResult.invalid("task is required")
     if job.host and world.provider.hosts(job.host) != [job.host]:
         return ToolResult.invalid("that provider is not set up")
+    if twin := next((other for other in world.jobs.all if _repeats(job, other)), None):
+        return ToolResult(f"Already running as {twin.tag}")
     if refusal := _check_rights(world, job):
         return refusal
     skill, note = world.skills and world.skills.find(job.skill), ""
