@@ -25,3 +25,8 @@ steps:
       say: And the lamp.
       llm: {reply: Noted., tools: [{name: memory.write, args: {content: The lamp is brass}}]}
   - http: {get: /api/mem/stats, expect: {json: {vectors: 3}}}
+  # The model cannot see that one fail, so the user is told.
+  - turn:
+      say: And the rug.
+      llm: {reply: Noted., tools: [{name: memory.write}]}
+      expect: {reply: {contains: did not work}}

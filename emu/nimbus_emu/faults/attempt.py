@@ -79,7 +79,7 @@ def flat_steps(steps: list[Step]) -> Iterator[Step]:
 
 def _answer_of(step: Step, result: Any) -> Any:
     if step.turn or step.synthesis:
-        return (result.outcome, result.replies) if result.outcome == "ok" else None
+        return (result.replies, result.tool_results) if result.outcome == "ok" else None
     if step.http:
         return result and result.status
     return result and not result.is_error if step.mcp else None

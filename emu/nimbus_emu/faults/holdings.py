@@ -88,7 +88,9 @@ class Holdings:
         for fact in _facts(bench, "/api/mem/vector"):
             items[f"fact {show(fact['content'])}"] = "pinned" if fact["permanent"] else "stored"
         items |= _on_the_shelves(bench) if has_card else ()
-        items |= {job["tag"]: job["title"] for job in orch["jobs"]}
+        # The journal forgets a sub-agent after a while, but its transcript stays.
+        sessions = _get(bench, "/api/sessions")["sessions"]
+        items |= {each["id"]: "run" for each in sessions if each["channel"] == "agent"}
         return cls(items, Counter(_messages(bench)))
 
     def damage(self, before: Self, after: Self, was_acknowledged: bool) -> Iterator[str]:

@@ -127,7 +127,11 @@ Agent::Reply Agent::consult(const Message& message, Prompt prompt, bool uses_too
     feedback_[std::string(message.space)] = std::move(effects.feedback);
   const std::string_view warning = effects.all_stored ? "" : notice("not_stored");
   const std::string_view refusal = effects.all_started ? "" : notice("not_started");
-  Buffer text = joined({turn.reply, turn.ask, warning, refusal}, "\n\n");
+  // The model wrote its reply without seeing how these went.
+  const bool has_failed_call = std::any_of(answer.calls.begin(), answer.calls.end(),
+                                           [](const ToolUse& use) { return use.has_failed; });
+  const std::string_view mishap = has_failed_call ? notice("call_failed") : "";
+  Buffer text = joined({turn.reply, turn.ask, warning, refusal, mishap}, "\n\n");
   // Stored before it is sent: whatever the user has seen is in the history.
   if (text.ok() && !text.empty() && !capture(message, "assistant", text.view()) &&
       warning.empty()) {

@@ -176,7 +176,8 @@ class Agent:
         self._feedback[message.space] = effects.feedback
         warning = "" if effects.all_stored else notice("not_stored")
         refusal = "" if effects.all_started else notice("not_started")
-        text = _joined("\n\n", turn.reply, turn.ask, warning, refusal)
+        mishap = notice("call_failed") if any(use.has_failed for use in answer.calls) else ""
+        text = _joined("\n\n", turn.reply, turn.ask, warning, refusal, mishap)
         if text and not self._capture(message, "assistant", text) and not warning:
             text += f"\n\n{notice('not_stored')}"
         self.untidy_chat = message.chat
