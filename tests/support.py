@@ -12,7 +12,8 @@ from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.runner import Runner
 from nimbus_emu.runner.seeding import seeded_files
 from nimbus_emu.scenario.document import Device, Limits
-from nimbus_emu.scenario.steps import Expect, Step
+from nimbus_emu.scenario.step_basics import Expect
+from nimbus_emu.scenario.steps import Step
 from nimbus_emu.targets.base import Hardware
 from nimbus_model.sources import FIRMWARE_DIR
 

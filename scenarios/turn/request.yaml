@@ -17,7 +17,7 @@ steps:
                   [reply, memory, ask, device, mem_write, mem_query, session_ops, scratchpad]
                 properties:
                   device: {items: {anyOf: {length: 5}}}
-                  mem_write: {items: {required: [content, importance, permanent, ttl]}}
+                  mem_write: {items: {required: [content, importance, permanent, ttl, type]}}
                   scratchpad: {required: [active, short, mid, long]}
                   session_ops:
                     items:

@@ -1,4 +1,5 @@
 import asyncio
+import subprocess
 import time
 
 import pytest
@@ -43,6 +44,26 @@ def test_pyserial_reaches_the_console(target, way):
         assert port.read_until(b"[serial]: echo me\r\n").endswith(
             b"ORCH REPLY [serial]: echo me\r\n"
         )
+
+
+def test_curl_sees_the_first_piece_long_before_the_last_and_may_leave(target):
+    # The provider echoes a word every 50 ms, so this answer would take 100 s.
+    form = f"sessionId=a&message=first{'+word' * 2000}"
+    with served("--target", target) as device:
+        token = {"Authorization": f"Bearer {device['token']}"}
+        command = ["curl", "-sN", "--noproxy", "*", "--oauth2-bearer", device["token"], "-d", form]
+        url = f"{device['http']}/chat/stream"
+        with subprocess.Popen([*command, url], stdout=subprocess.PIPE) as curl:
+            assert curl.stdout.readline() == b'data: {"text":"first"}\n'
+            curl.kill()
+        streamed = requests.post(
+            url, {"sessionId": "a", "message": "a b"}, headers=token, timeout=60
+        )
+        assert (
+            streamed.text == 'data: {"text":"a"}\n\ndata: {"text":" b"}\n\ndata: {"done":true}\n\n'
+        )
+        history = requests.get(f"{device['http']}/sessions/a/history", headers=token, timeout=30)
+        assert [episode["ai_response"] for episode in history.json()["episodes"]] == ["a b"]
 
 
 def test_state_outlives_the_process(cli, target, tmp_path):

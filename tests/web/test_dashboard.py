@@ -19,6 +19,7 @@ PANELS = [
     "History",
     "Sessions",
     "Agents",
+    "Cortex",
     "Prompt",
     "Mind",
     "Settings",
@@ -128,6 +129,16 @@ def check_agents(page):
     page.click("Approve")
     assert page.api("skills/list")["skills"][0]["approved"]
     assert "cancelled" in page.text()
+
+
+def check_cortex(page):
+    page.click("Cortex")
+    assert "The cortex is off." in page.text()
+    Select(page.field("Cortex")).select_by_visible_text("On")
+    page.click("Save cortex")
+    page.until(lambda _: page.api("cortex")["lastBulletin"] == "ok")
+    page.click("Make it now")
+    assert "A bulletin on" in page.text("#bulletin")
 
 
 def check_facts(page):
@@ -297,7 +308,8 @@ def test_every_panel_on_native(browser, backends, tmp_path):
         assert browser.current_url == f"{device['http']}/"
         assert "21 of 5000" in page.text()
         check_facts(page)
-        check_every_panel(page)
+        check_cortex(page)
+    check_every_panel(page)
         check_archive(page)
         check_history(page)
         check_mind(page)

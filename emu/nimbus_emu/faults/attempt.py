@@ -80,6 +80,8 @@ def flat_steps(steps: list[Step]) -> Iterator[Step]:
 def _answer_of(step: Step, result: Any) -> Any:
     if step.turn or step.synthesis:
         return (result.replies, result.tool_results) if result.outcome == "ok" else None
+    if step.chat:
+        return result and (result.status, result.body)
     if step.http:
         return result and result.status
     return result and not result.is_error if step.mcp else None

@@ -1,6 +1,7 @@
 """A provisioned device with its stand-ins: what every command and scenario works on."""
 
 import json
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Self
 
@@ -166,15 +167,23 @@ class Bench:
             self.token = self.command("WEBTOK?", "WEBTOK ").removeprefix("WEBTOK ")
         return {"x-nimbus-token": self.token}
 
-    def request(self, request: Request) -> Response | None:
+    def request(
+        self,
+        request: Request,
+        timeout_us: int = _HTTP_TIMEOUT,
+        has_enough: Callable[[Response], bool] = lambda _: False,
+    ) -> Response | None:
         """None when the device refuses, drops or never answers the connection."""
         request.headers = {"host": "nimbus.local", "connection": "close", **request.headers}
         call, boot = ClientCall(), self.monitor.boot
         link = self.target.connect(call)
         link.send(request.to_bytes())
-        self.timeline.wait(lambda: call.is_over or self.monitor.boot is not boot, _HTTP_TIMEOUT)
+        self.timeline.wait(
+            lambda: call.is_over or self.monitor.boot is not boot or has_enough(call.so_far),
+            timeout_us,
+        )
         link.close()
-        response = call.response
+        response = call.so_far if has_enough(call.so_far) else call.response
         is_taken = response and (request.method, response.status) == ("POST", 200)
         if is_taken and request.path in ("/api/chat", "/api/voice"):
             boot.queued["web"] += 1

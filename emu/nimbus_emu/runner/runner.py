@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from nimbus_emu.errors import BadInput, CheckFailed, Location
 from nimbus_emu.faults.triage import Crash
 from nimbus_emu.runner.bench import Bench
+from nimbus_emu.runner.chat_steps import run_bulletin, run_chat
 from nimbus_emu.runner.checks import check, show
 from nimbus_emu.runner.cursor import Cursor
 from nimbus_emu.runner.limits import LimitChecks
@@ -21,14 +22,8 @@ from nimbus_emu.runner.sub_agent_checks import check_sub_agent
 from nimbus_emu.runner.turn_step import run_turn
 from nimbus_emu.scenario.document import Limits
 from nimbus_emu.scenario.recording import Exchange
-from nimbus_emu.scenario.steps import (
-    Consultation,
-    Expect,
-    ExpectedCrash,
-    Fault,
-    Step,
-    SubAgent,
-)
+from nimbus_emu.scenario.step_basics import Expect, ExpectedCrash
+from nimbus_emu.scenario.steps import Consultation, Fault, Step, SubAgent
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.standins.ledger import Injection
 from nimbus_emu.wire.timers import NEVER
@@ -152,12 +147,16 @@ class Runner:
             return run_turn(bench, turn, at, self.snapshots, meanwhile)
         if step.http:
             return run_http(bench, step.http, at)
+        if step.chat:
+            return run_chat(bench, step.chat, at)
         if step.mcp:
             return run_mcp(bench, step.mcp, at)
         if step.serial:
             return run_serial(bench, step.serial, at)
         if step.reboot:
             bench.reboot(step.reboot)
+        elif step.bulletin:
+            run_bulletin(bench, step.bulletin, at)
         elif step.clock:
             bench.change_clock(step.clock)
             if not is_nested:

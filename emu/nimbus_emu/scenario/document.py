@@ -17,7 +17,8 @@ from nimbus_emu.errors import BadInput, Location
 from nimbus_emu.scenario.firmware_options import FirmwareOptions
 from nimbus_emu.scenario.recording import Exchange
 from nimbus_emu.scenario.settings import Settings
-from nimbus_emu.scenario.steps import Expect, Step, all_steps, as_list
+from nimbus_emu.scenario.step_basics import Expect, as_list
+from nimbus_emu.scenario.steps import Step, all_steps
 from nimbus_emu.scenario.values import Duration, Node, Size, Start, Text, parse_date, problem
 from nimbus_emu.scenario.yaml_source import Source
 from nimbus_emu.targets.base import Capability

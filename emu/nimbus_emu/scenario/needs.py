@@ -29,6 +29,10 @@ def _needs_of(steps: list[Step]) -> Iterator[Capability]:
         turn = step.turn
         if turn or step.synthesis or step.telegram or step.mcp or step.fault or step.clock:
             yield Capability.PROVISIONING
+        if step.chat or step.bulletin:
+            yield from (Capability.PROVISIONING, Capability.HTTP)
+        if step.bulletin and not step.bulletin.refresh:
+            yield Capability.VIRTUAL_TIME
         if step.power_cut or step.route:
             yield Capability.TRIPWIRE
         if step.card:

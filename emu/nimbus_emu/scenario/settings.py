@@ -25,6 +25,10 @@ def _check(settings: dict[str, str]) -> dict[str, str]:
             value = {"true": "1", "false": "0"}.get(value, value)
             if value not in ("0", "1"):
                 raise problem(f"`{name}` is true or false", name)
+        if rules["kind"] == "number" and not (
+            re.fullmatch("[0-9]{1,9}", value) and rules["from"] <= int(value) <= rules["to"]
+        ):
+            raise problem(f"`{name}` is a number from {rules['from']} to {rules['to']}", name)
         if rules["kind"] == "hosts" and not re.fullmatch(_HOSTS, value):
             raise problem(f"`{name}` names openai, anthropic or custom, with commas between", name)
         if len(value.encode()) > rules["max"]:

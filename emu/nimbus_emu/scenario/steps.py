@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
 
-from nimbus_emu.faults.triage import CrashKind
+from nimbus_emu.scenario.chat_steps import Bulletin, Chat
 from nimbus_emu.scenario.expectations import (
     ExpectedData,
     ExpectedNumber,
@@ -16,6 +16,7 @@ from nimbus_emu.scenario.expectations import (
     SnapshotOrText,
     check_text,
 )
+from nimbus_emu.scenario.step_basics import Expect, as_list
 from nimbus_emu.scenario.values import Clock, Duration, Node, Size, Text, parse_text, problem
 from nimbus_emu.standins.mishaps import MishapKind
 from nimbus_emu.targets.base import Route
@@ -33,31 +34,6 @@ Outcome = Literal[
     "ok", "low_heap", "no_key", "provider_failed", "bad_turn", "not_stored", "not_heard", "command",
     "ignored", "skipped", "busy", "lost", "unanswered",
 ]  # fmt: skip
-
-
-class ExpectedCrash(Node):
-    kind: CrashKind
-    task: Text | None = None
-
-
-def _crash_from_kind(value: Any) -> Any:
-    return {"kind": value} if isinstance(value, str) else value
-
-
-def as_list(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
-
-
-class Expect(Node):
-    log: ExpectedText = None
-    """The serial output during the step."""
-    crash: Annotated[
-        ExpectedCrash | None,
-        BeforeValidator(_crash_from_kind, json_schema_input_type=CrashKind | ExpectedCrash | None),
-    ] = None
-    """The crash that must happen. Any other fails the step."""
-    sent: ExpectedData = None
-    """All that Telegram took during the step: {to, kind, text}, and for a file {name, bytes}."""
 
 
 class TurnExpect(Expect):
@@ -330,6 +306,10 @@ class Step(Node):
     """Waits for the turn that follows the sub-agents' results."""
     telegram: Literal["new_token", "rival"] | None = None
     """The owner moves the device to another bot, or another program polls with its token."""
+    chat: Chat | None = None
+    """One exchange with the chat service, whole or as server-sent events."""
+    bulletin: Bulletin | None = None
+    """Waits for the cortex's next memory bulletin."""
     http: Http | None = None
     mcp: Mcp | None = None
     serial: Serial | None = None

@@ -22,6 +22,7 @@ from nimbus_emu.standins.provider import (
 )
 from nimbus_emu.standins.remote_jobs import RemoteJob
 from nimbus_emu.standins.script import TURN_TOOL, Answer, Question
+from nimbus_emu.standins.streams import messages_events
 from nimbus_emu.wire.http import Call, Request, Response
 
 _OPTIONAL = (
@@ -103,8 +104,8 @@ class Anthropic(Provider):
     def _question_of(self, body: Body) -> Question:
         check_parameters(body, ("model", "max_tokens", "messages"), _OPTIONAL)
         check_model(body, "claude-")
-        if body.get("stream"):
-            raise Refusal(400, "This stand-in does not serve 'stream'.")
+        if not 0 <= body.get("temperature", 0) <= 1:
+            raise Refusal(400, "temperature: range: 0..1")
         messages = objects(body["messages"], "messages")
         said = [text_of(each.get("content")) for each in messages if each.get("role") == "user"]
         if not any(said):
@@ -126,7 +127,7 @@ class Anthropic(Provider):
         return question
 
     def _respond(self, call: Call, body: Body) -> None:
-        self._converse(call, self._question_of(body), self._message)
+        self._converse(call, self._question_of(body), self._message, messages_events)
 
     def _message(self, question: Question, answer: Answer) -> Response:
         # Thinking comes first, as it can in reality, so firmware that reads content[0] fails.

@@ -17,13 +17,14 @@ from nimbus_emu.standins.provider import (
 )
 from nimbus_emu.standins.remote_jobs import BRIEF_MARKER
 from nimbus_emu.standins.script import Answer, Question
+from nimbus_emu.standins.streams import completions_events
 from nimbus_emu.wire.http import Call, Response
 
 MODEL = "local"
 _PLAIN_MODEL = "plain"
 _OPTIONAL = (
     *("response_format", "tools", "tool_choice", "temperature", "top_p", "max_tokens"),
-    *("max_completion_tokens", "stream"),
+    *("max_completion_tokens", "stream", "stream_options"),
 )
 
 
@@ -56,8 +57,6 @@ class Custom(Provider):
         check_parameters(body, ("model", "messages"), _OPTIONAL)
         if body["model"] == _PLAIN_MODEL and body.keys() & {"response_format", "tool_choice"}:
             raise Foreseen(400, "This model takes no response_format or tool_choice.")
-        if body.get("stream"):
-            raise Refusal(400, "This stand-in does not serve 'stream'.")
         messages = objects(body["messages"], "messages")
         texts = {str(message.get("role")): text_of(message.get("content")) for message in messages}
         prompt, said = texts.get("system", ""), texts.get("user", "")
@@ -78,7 +77,7 @@ class Custom(Provider):
     def _respond(self, call: Call, body: Body) -> None:
         question = self._question_of(body)
         if not question.input.startswith(BRIEF_MARKER):
-            return self._converse(call, question, self._completion)
+            return self._converse(call, question, self._completion, completions_events)
         self._context.ledger.raise_injected(self.TURN_ENDPOINT)
         job = self._context.jobs.start("chat", question)
         response = self._completion(question, Answer(job.result, is_cut_off=job.script.fails))

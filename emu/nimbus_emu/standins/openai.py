@@ -18,6 +18,7 @@ from nimbus_emu.standins.provider import (
 )
 from nimbus_emu.standins.remote_jobs import RemoteJob
 from nimbus_emu.standins.script import Answer, Question
+from nimbus_emu.standins.streams import responses_events
 from nimbus_emu.wire.http import Call, Response
 
 _DIMENSIONS = {
@@ -73,7 +74,12 @@ class OpenAi(Provider):
         if body.get("background"):
             self._reply(call, lambda: self._job_object(jobs.start("resp", question)))
         else:
-            self._converse(call, question, lambda *both: Response.of(self._response_object(*both)))
+            self._converse(
+                call,
+                question,
+                lambda *both: Response.of(self._response_object(*both)),
+                responses_events,
+            )
 
     def _job_in(self, call: Call) -> RemoteJob:
         return self._context.jobs.find(call.request.path.split("/")[3])

@@ -71,8 +71,6 @@ def question_of(body: Body) -> Question:
     check_model(body, r"gpt-|o[0-9]", is_for_sub_agent=bool(body.get("background")))
     if body.get("previous_response_id"):
         raise Refusal(400, "Previous response not found.", "previous_response_not_found")
-    if body.get("stream"):
-        raise Refusal(400, "This stand-in does not serve 'stream'.", "unsupported_parameter")
     given = body["input"]
     items = [{"content": given}] if isinstance(given, str) else objects(given, "input")
     said = [text_of(item["content"]) for item in items if "content" in item]

@@ -14,6 +14,7 @@ from nimbus_emu.standins import audio
 from nimbus_emu.standins.ledger import Foreseen, Ledger, Refusal, endpoint_of
 from nimbus_emu.standins.remote_jobs import RemoteJobs
 from nimbus_emu.standins.script import Answer, Question, Scripts
+from nimbus_emu.standins.streams import Format, Stream
 from nimbus_emu.wire.forms import FilePart, is_multipart, multipart_fields
 from nimbus_emu.wire.http import Call, Request, Response
 from nimbus_emu.wire.timers import Timers
@@ -174,15 +175,27 @@ class Provider(ABC):
         self._context.timers.call_later(delay_us, partial(call.respond, response))
 
     def _converse(
-        self, call: Call, question: Question, render: Callable[[Question, Answer], Response]
+        self,
+        call: Call,
+        question: Question,
+        render: Callable[[Question, Answer], Response],
+        events_of: Format,
     ) -> None:
+        is_streamed = question.body.get("stream")
+        if is_streamed and (question.tools or question.wants_call):
+            raise Refusal(400, "This stand-in streams only text.", "unsupported_parameter")
         script = self._context.scripts.script_for(question)
         self._context.ledger.raise_injected(self.TURN_ENDPOINT)
         answer = script.answer(question)
 
         def deliver() -> None:
-            if call.is_waiting:
-                script.delivered += 1
+            if not call.is_waiting:
+                return
+            script.delivered += 1
+            if is_streamed:
+                stream = Stream(self._context.timers, call, script.pace)
+                stream.respond(events_of, render(question, answer).data, answer.text or "")
+            else:
                 call.respond(render(question, answer))
 
         self._context.timers.call_later(script.delay_us, deliver)

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from nimbus_emu.standins.answers import Misfit, complete, echo
+from nimbus_emu.standins.streams import Pace
 
 TURN_TOOL = "orch_turn"
+BULLETIN_MARKER = "[BULLETIN]\n"
 _SUMMARY_MARKER = "[SUMMARISE]"
 _USER_MARKER = "[USER]\n"
 _RESULTS_MARKER = "[FRESH RESULTS]\n"
@@ -87,20 +89,29 @@ class Script:
     answers: list[dict[str, Any]] | list[str]
     delay_us: int
     is_synthesis: bool = False
+    # For the chat service or a bulletin, which want text and no turn.
+    is_plain: bool = False
+    pace: Pace = field(default_factory=Pace)
     questions: list[Question] = field(default_factory=list)
     embedded: list[str] = field(default_factory=list)
     delivered: int = 0
     misfit: Misfit | None = None
 
     def is_about(self, question: Question) -> bool:
+        if self.is_plain:
+            is_bulletin = self.say == BULLETIN_MARKER and question.input.startswith(self.say)
+            return question.schema is None and (is_bulletin or question.input == self.say)
         if self.is_synthesis:
             return question.is_synthesis
         return question.input.endswith((_USER_MARKER + self.say, _USER_MARKER + self.say.strip()))
 
     def answer(self, question: Question) -> Answer:
         """The same one until it is delivered, and the last one ever after."""
+        if self.is_plain:
+            text, ending = str(next(iter(self.answers), self._default(question))), self.pace.ending
+            return Answer(text, is_refusal=ending == "refused", is_cut_off=ending == "cut_off")
         if not self.answers:
-            return _as_wanted(echo(self.say, question.schema), question)
+            return _as_wanted(self._default(question), question)
         index = min(self.delivered, len(self.answers) - 1)
         answer = self.answers[index]
         if isinstance(answer, str):
@@ -111,6 +122,12 @@ class Script:
             self.misfit = Misfit(str(misfit), (index, *misfit.at))
             return Answer("")
 
+    def _default(self, question: Question) -> str:
+        if question.input.startswith(BULLETIN_MARKER):
+            facts = {line for line in question.input.splitlines() if line.startswith("- ")}
+            return f"A bulletin on {len(facts)} facts."
+        return echo(self.say, question.schema)
+
 
 class Scripts:
     def __init__(self) -> None:
@@ -119,11 +136,11 @@ class Scripts:
         self.next_summary: str | None = None
 
     def script_for(self, question: Question) -> Script:
-        if question.input.startswith(_SUMMARY_MARKER):
+        candidates = [script for script in self.open if script.is_about(question)]
+        if not candidates and question.input.startswith(_SUMMARY_MARKER):
             count = question.input.count("\n")
             summary, self.next_summary = self.next_summary, None
             return Script("", [f"A summary of {count} lines." if summary is None else summary], 0)
-        candidates = [script for script in self.open if script.is_about(question)]
         said = "" if question.is_synthesis else question.input.split(_USER_MARKER, 1)[-1]
         script = min(candidates, key=lambda script: script.delivered, default=Script(said, [], 0))
         script.questions.append(question)

@@ -65,15 +65,29 @@ class Response:
         except (ValueError, RecursionError):
             return self.text
 
-    def to_bytes(self) -> bytes:
+    @property
+    def events(self) -> list[Any]:
+        """The data of each whole server-sent event."""
+        blocks = self.body.split(b"\n\n")[:-1]
+        return [Response(body=block.removeprefix(b"data: ")).data for block in blocks]
+
+    def head(self) -> bytes:
         status = f"HTTP/1.1 {self.status} {responses.get(self.status, '')}"
+        if self.is_chunked:
+            return _message(status, {**self.headers, "transfer-encoding": "chunked"}, b"")
+        return _message(status, {**self.headers, "content-length": str(len(self.body))}, b"")
+
+    def to_bytes(self) -> bytes:
         body = self.body
         if not self.is_chunked:
-            return _message(status, {**self.headers, "content-length": str(len(body))}, body)
+            return self.head() + body
         size = max(_CHUNK_BYTES, len(body) // _CHUNKS_MAX)
         pieces = [body[at : at + size] for at in range(0, len(body), size)]
-        chunks = b"".join(b"%x\r\n%s\r\n" % (len(piece), piece) for piece in [*pieces, b""])
-        return _message(status, {**self.headers, "transfer-encoding": "chunked"}, chunks)
+        return self.head() + b"".join(map(chunk, [*pieces, b""]))
+
+
+def chunk(piece: bytes) -> bytes:
+    return b"%x\r\n%s\r\n" % (len(piece), piece)
 
 
 def _message(first_line: str, headers: dict[str, str], body: bytes) -> bytes:
@@ -181,7 +195,7 @@ class ClientCall:
     def __init__(self) -> None:
         self.response: Response | None = None
         self.is_over = False
-        self._partial = Response()
+        self.so_far = Response()
         self._parser = httptools.HttpResponseParser(self)
 
     def received(self, data: bytes) -> None:
@@ -191,19 +205,19 @@ class ClientCall:
             self.is_over = True
 
     def closed(self) -> None:
-        is_delimited = {"content-length", "transfer-encoding"} & self._partial.headers.keys()
-        if self._partial.status and not is_delimited:
-            self.response = self._partial
+        is_delimited = {"content-length", "transfer-encoding"} & self.so_far.headers.keys()
+        if self.so_far.status and not is_delimited:
+            self.response = self.so_far
         self.is_over = True
 
     def on_header(self, name: bytes, value: bytes) -> None:
-        self._partial.headers[name.decode("latin-1").lower()] = value.decode("latin-1").strip()
+        self.so_far.headers[name.decode("latin-1").lower()] = value.decode("latin-1").strip()
 
     def on_headers_complete(self) -> None:
-        self._partial.status = self._parser.get_status_code()
+        self.so_far.status = self._parser.get_status_code()
 
     def on_body(self, data: bytes) -> None:
-        self._partial.body += data
+        self.so_far.body += data
 
     def on_message_complete(self) -> None:
-        self.response, self.is_over = self._partial, True
+        self.response, self.is_over = self.so_far, True

@@ -9,6 +9,7 @@
 #include "agent/skill_tools.hpp"
 #include "agent/tool_loop.hpp"
 #include "agent/turn.hpp"
+#include "cortex/bulletin.hpp"
 #include "util/assets.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
@@ -52,6 +53,7 @@ void Agent::run(const Message& message) {
     if (message.send) message.send(text);
     if (is_ok) speak(message, text);
   }
+  world_.signals.emit(is_ok ? "turn_completed" : "turn_failed", message.chat);
   const port::HeapStats heap = port::heap_stats(port::Memory::Internal);
   log_info(kTag, "turn end %s outcome=%s heap=%u minheap=%u largest=%u", label.c_str(),
            reply.outcome, unsigned(heap.free), unsigned(heap.lowest_free),
@@ -93,6 +95,7 @@ Agent::Reply Agent::respond(const Message& message) {
     prompt = compose(message, pad, is_synthesis ? std::vector<Buffer>() : recall(message, pad),
                      uses_tool_loop);
   }
+  world_.signals.warn(message.chat, prompt.is_nearly_full());
   return consult(message, std::move(prompt), uses_tool_loop);
 }
 
@@ -166,6 +169,8 @@ Prompt Agent::compose(const Message& message, const Scratchpad& pad, std::vector
   inputs.directive = world_.directive();
   const Note notes = NoteFile::running_memory(message.space, world_.options).load();
   inputs.running_memory = notes.text;
+  // It is made of the owner's facts.
+  if (message.space == kOwnerSpace) inputs.bulletin = current_bulletin(world_);
   inputs.has_card = world_.card && !world_.has_lost_card();
   inputs.has_network = port::network_address() != "0.0.0.0";
   inputs.has_telegram = !world_.settings.get("tgToken").empty();

@@ -51,7 +51,7 @@ bool Conversation::is_over_budget() const {
 }
 
 void summarise_if_needed(World& world, std::string_view chat) {
-  if (port::heap_stats(port::Memory::Internal).free < world.options.turn_floor) return;
+  if (!world.has_heap_for_work()) return;
   Conversation conversation = Conversation::load(world, chat);
   if (!conversation.is_over_budget()) return;
   conversation.rows.resize(conversation.rows.size() - kMessagesKept);
@@ -62,9 +62,12 @@ void summarise_if_needed(World& world, std::string_view chat) {
   const Buffer instructions(prompt_text("summarise"));
   const ProviderAnswer answer = world.provider.ask({Question::Form::Text, instructions, input});
   const std::string_view text = cap_utf8(trim(answer.content.view()), kSummaryMax);
-  if (text.empty())
+  if (text.empty()) {
+    world.signals.warn(chat, true);
     return log_warning("agent", "no summary: %s",
                        answer.ok() ? "empty answer" : answer.problem.c_str());
+  }
+  world.signals.emit("compaction", chat);
   const int64_t through = conversation.rows.back()["id"].integer().value_or(0);
   NoteFile::summary(chat, world.options).save({std::string(text), through});
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cortex/report.hpp"
 #include "util/config.hpp"
 #include "util/text.hpp"
 
@@ -26,11 +27,20 @@ Component card_health(const World& world) {
   return judge("sd", "SD card", !spills, kDegraded, "not taking writes; writing to flash");
 }
 
+Component cortex_health(const World& world) {
+  const bool is_stale = std::string_view(world.bulletin_outcome.load()) == "provider_failed";
+  const std::string_view trouble = world.breakers.is_any_open() ? "something is switched off"
+                                   : world.signals.has_warnings()
+                                       ? "a chat is near its context limit"
+                                   : is_stale ? "the bulletin is stale"
+                                              : "";
+  return judge("cortex", "Cortex", trouble.empty(), kDegraded, trouble);
+}
+
 ToolResult health(const World& world) {
   const Memory::Progress progress = world.memory.reembed_progress();
-  const bool has_heap = port::heap_stats(port::Memory::Internal).free >= world.options.turn_floor;
-  const Component components[] = {
-      judge("heap", "Internal heap", has_heap, kDegraded, "under the turn floor"),
+  std::vector<Component> components = {
+      judge("heap", "Internal heap", world.has_heap_for_work(), kDegraded, "under the turn floor"),
       judge("psram", "PSRAM", port::has_psram(), kAbsent, "not fitted"),
       judge("flash", "Flash", !is_nearly_full(port::flash()), kDegraded, "nearly full"),
       card_health(world),
@@ -41,8 +51,10 @@ ToolResult health(const World& world) {
       judge("telegram", "Telegram", !world.settings.get("tgToken").empty(), kAbsent, "no token"),
       judge("clock", "Clock", world.calendar.now().has_value(), kDegraded, "not set"),
   };
+  if (world.settings.is_on("cortexOn")) components.push_back(cortex_health(world));
   return ToolResult::json([&](JsonWriter& out) {
-    out.key("components").array();
+    write_cortex_members(out.key("cortex").object(), world);
+    out.end_object().key("components").array();
     for (const Component& each : components) {
       out.object().text("key", each.key).text("label", each.label).text("state", each.state);
       out.text("detail", each.detail).end_object();

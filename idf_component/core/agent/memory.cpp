@@ -9,8 +9,7 @@ namespace nimbus {
 namespace {
 
 constexpr size_t kFlashCapacity = 400;
-// A counter this high is damaged, and would soon give ids that JSON cannot hold.
-constexpr int64_t kCounterMax = int64_t{1} << 52;
+constexpr size_t kCardEpisodes = 2000;
 constexpr double kRestoredImportance = 0.5;
 constexpr const char* kCannotStore = "it could not be stored";
 
@@ -31,6 +30,9 @@ std::string space_of_chat(std::string_view chat, const Settings& settings) {
 Memory::Memory(port::Volume* card, const Options& options, Settings& settings,
                const Calendar& calendar, Provider& provider)
     : facts(live_store(card, options)),
+      episodes(Journal(card ? *card : port::flash(),
+                       card ? "/mem/chat/index.jsonl" : "/data/chat/index.jsonl", options),
+               std::nullopt, options),
       settings_(settings),
       calendar_(calendar),
       provider_(provider) {
@@ -40,6 +42,17 @@ Memory::Memory(port::Volume* card, const Options& options, Settings& settings,
 void Memory::load() {
   facts.load();
   if (archive) archive->load();
+  if (episodes.stored_bytes() > 0) episodes.load();
+}
+
+void Memory::index_episode(Fact entry) {
+  // Only now, so that a device that never chats this way creates no file for it.
+  if (!episodes.is_durable() && episodes.size() == 0) episodes.load();
+  may_have_stale_vectors |= entry.embedding().empty();
+  if (!episodes.put(std::move(entry))) return;
+  if (episodes.size() <= (archive ? kCardEpisodes : kFlashCapacity)) return;
+  size_t taken = 0;
+  episodes.erase(episodes.ids_where([&](const Fact&) { return taken++ == 0; }));
 }
 
 size_t Memory::capacity() const {
@@ -61,11 +74,8 @@ Memory::Progress Memory::reembed_progress() const {
 
 // The counter is in NVS, so that ids stay apart between the card and a time without it.
 int64_t Memory::take_id() {
-  int64_t counted = parse_integer(settings_.get("nextFact")).value_or(0);
-  if (counted > kCounterMax) counted = 0;
-  const int64_t id = std::max({counted, facts.next_id(), archive ? archive->next_id() : 0});
-  settings_.set("nextFact", std::to_string(id + 1));
-  return id;
+  return settings_.take_number("nextFact",
+                               std::max(facts.next_id(), archive ? archive->next_id() : 0));
 }
 
 Memory::Written Memory::reinforce(int64_t id, const FactState& repeated) {
@@ -73,7 +83,8 @@ Memory::Written Memory::reinforce(int64_t id, const FactState& repeated) {
   if (!known) return {kCannotStore};
   FactState& state = known->state;
   if (repeated.importance > state.importance || repeated.permanent > state.permanent ||
-      repeated.creator > state.creator) {
+      repeated.creator > state.creator || (repeated.type && repeated.type != state.type)) {
+    if (repeated.type) state.type = repeated.type;
     state.importance = std::max(state.importance, repeated.importance);
     state.permanent |= repeated.permanent;
     state.creator |= repeated.creator;

@@ -60,12 +60,20 @@ class Memory {
   // Of each pair of near-twins, keeps the more important. Returns how many went.
   std::optional<size_t> remove_duplicates();
 
+  // The oldest entry makes room for it.
+  void index_episode(Fact entry);
+
   // Whether a fact's vector can be compared with one made now, and is of that space.
   FactStore::Filter searchable(std::string_view space) const;
   size_t capacity() const;
   Progress reembed_progress() const;
 
   FactStore facts;
+  // The chat service's index. An entry's space is its session's key, and its source its place
+  // there.
+  FactStore episodes;
+  // Tells the upkeep to look again.
+  bool may_have_stale_vectors = false;
   // Expired facts, with their vectors. Only a device with a card has it.
   std::optional<FactStore> archive;
 

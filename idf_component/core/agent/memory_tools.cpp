@@ -37,6 +37,7 @@ FactState state_from(Json arguments, FactState state) {
       std::clamp(arguments["importance"].number().value_or(state.importance), 0.0, 1.0));
   state.permanent = arguments["permanent"].boolean().value_or(state.permanent);
   state.ttl_hours = ttl_hours_of(arguments["ttl"].text()).value_or(state.ttl_hours);
+  state.set_type(arguments["type"].text());
   return state;
 }
 

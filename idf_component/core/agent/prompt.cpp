@@ -121,6 +121,7 @@ Prompt compose_prompt(const PromptInputs& inputs) {
   if (!inputs.running_memory.empty()) {
     prompt.add("running_memory", headed("running_memory", inputs.running_memory));
   }
+  if (!inputs.bulletin.empty()) prompt.add("bulletin", headed("bulletin", inputs.bulletin));
   // In a small budget the tools must leave room for the memories.
   prompt.add_list("capabilities", capabilities(inputs),
                   std::min(kCapabilitiesMax, inputs.budget / 4), Assembler::Keep::First);

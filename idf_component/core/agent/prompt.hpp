@@ -13,6 +13,7 @@ namespace nimbus {
 struct PromptInputs {
   std::string directive;
   std::string running_memory;
+  std::string bulletin;
   bool has_card = false;
   bool has_network = false;
   bool has_telegram = false;
@@ -39,6 +40,7 @@ struct Prompt {
 
   // What the model saw, section by section.
   void write_members(JsonWriter& out) const;
+  bool is_nearly_full() const { return !omitted.empty() || text.size() * 10 > budget * 9; }
 
   Buffer text;
   std::vector<Section> sections;

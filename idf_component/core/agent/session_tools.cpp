@@ -72,6 +72,10 @@ bool repeats(const Job& asked, const Job& other) {
 ToolResult spawn(World& world, const ToolCall& call) {
   Job job = job_for(call);
   if (job.task.empty()) return ToolResult::invalid("task is required");
+  if (!world.breakers.allows("sub-agents")) {
+    return ToolResult::failure("forbidden",
+                               std::string("sub-agents are ") + Breakers::kSwitchedOff);
+  }
   if (!job.host.empty() && world.provider.hosts(job.host, "") != std::vector{job.host}) {
     return ToolResult::invalid("that provider is not set up");
   }

@@ -40,7 +40,7 @@ bool SubAgents::is_due(const Job& job) const {
   if (!job.is_active() && job.awaits.empty()) {
     return world_.jobs.seconds_unchanged(job) >= kKeptSeconds;
   }
-  if (port::heap_stats(port::Memory::Internal).free < world_.options.turn_floor) return false;
+  if (!world_.has_heap_for_work()) return false;
   if (job.is_active()) return job.next_poll.passed();
   const auto holds_up = [&](const Job& other) {
     return other.chat == job.chat && (other.is_active() || other.awaits == "delivery");
@@ -64,6 +64,17 @@ void SubAgents::step() {
     if (job.state == "running") return poll(job);
     if (job.awaits == "delivery") return deliver(job);
     return job.awaits.empty() ? world_.jobs.remove(job) : synthesise(job);
+  }
+}
+
+void SubAgents::supervise(int64_t hung_s) {
+  for (Job& job : world_.jobs.all()) {
+    // Only after a poll that failed: the turn task may have been too busy to ask.
+    if (job.state != "running" || job.failed_polls == 0) continue;
+    if (port::uptime_ms() - job.heard_ms < hung_s * 1000) continue;
+    world_.signals.emit("worker_hung", job.tag);
+    Adapter::of(job.host).cancel(world_.provider, job.remote);
+    finish(job, ProviderAnswer::failure("stopped: there was no news of it"));
   }
 }
 
@@ -117,6 +128,8 @@ void SubAgents::start(Job& job) {
   }
   if (progress.state != Progress::State::Running) return finish(job, progress.answer);
   job.next_poll = Deadline(kPollMs);
+  job.heard_ms = port::uptime_ms();
+  world_.signals.emit("worker_started", job.name);
   log_info(kTag, "%s running on %s", job.tag.c_str(), job.host.c_str());
 }
 
@@ -130,6 +143,7 @@ void SubAgents::poll(Job& job) {
   }
   const bool has_failed = progress.state == Progress::State::Unknown;
   if (has_failed) log_warning(kTag, "%s: %s", job.tag.c_str(), progress.answer.problem.c_str());
+  if (!has_failed) job.heard_ms = port::uptime_ms();
   job.failed_polls = has_failed ? std::min(job.failed_polls + 1, kPollDoublings) : 0;
   job.next_poll = Deadline(kPollMs << job.failed_polls);
 }
@@ -148,10 +162,12 @@ void SubAgents::finish(Job& job, const ProviderAnswer& answer) {
   world_.jobs.change(job, [&] {
     job.state = answer.ok() ? "done" : "error";
     job.result = std::move(result);
-    job.tokens = answer.input_tokens + answer.output_tokens;
+    job.tokens = answer.tokens();
     job.awaits = "delivery";
     job.attempts = 0;
   });
+  world_.signals.emit(answer.ok() ? "worker_completed" : "worker_failed", job.name);
+  world_.breakers.note("sub-agents", answer.problem);
   log_info(kTag, "%s %s", job.tag.c_str(), job.state.c_str());
 }
 

@@ -20,6 +20,8 @@ class SubAgents {
   void step();
   // Until something is due.
   int64_t idle_ms() const;
+  // Ends those of which their provider has said nothing for that long.
+  void supervise(int64_t hung_s);
 
  private:
   bool is_due(const Job& job) const;

@@ -53,7 +53,8 @@ ProviderAnswer run_tool_loop(World& world, const Buffer& prompt, const Buffer& i
                              const Origin& origin) {
   Question question{Question::Form::Turn, prompt, input};
   for (const Tool* tool : world.tools.manifest(origin)) question.tools.push_back(tool->source);
-  const Deadline deadline(kLoopMs);
+  const bool is_supervised = world.settings.is_on("cortexOn");
+  const Deadline deadline(is_supervised ? world.settings.number("cortexStale") * 1000 : kLoopMs);
   int64_t input_tokens = 0, output_tokens = 0;
   for (size_t bytes = 0, calls = 0;;) {
     ProviderAnswer answer = world.provider.ask(question);
@@ -74,6 +75,7 @@ ProviderAnswer run_tool_loop(World& world, const Buffer& prompt, const Buffer& i
     question.rounds.push_back(std::move(answer.calls));
     question.must_finish = question.rounds.size() == kRoundsMax - 1 || bytes > kTranscriptMax ||
                            calls >= kCallsKeptMax || deadline.passed();
+    if (is_supervised && deadline.passed()) world.signals.emit("branch_stale", origin.chat);
   }
 }
 

@@ -63,7 +63,8 @@ ToolResult ToolResult::json(const std::function<void(JsonWriter&)>& write) {
   return result;
 }
 
-Tools::Tools(History& audit, const Calendar& calendar) : audit_(audit), calendar_(calendar) {
+Tools::Tools(History& audit, const Calendar& calendar, Signals& signals)
+    : audit_(audit), calendar_(calendar), signals_(signals) {
   for (const std::string_view source : objects_in(asset("tools.json"))) {
     const auto tool = JsonDocument::required(source);
     summaries_.append(tool["name"].text()).append(": ").append(tool["description"].text()) += '\0';
@@ -130,6 +131,8 @@ ToolResult Tools::call(std::string_view name, Json given, const Origin& origin) 
   if (!result.ok()) tags << ": " << cap_utf8(result.text.view(), kAuditErrorMax);
   audit_.append({"system", "tool", "log", text.view(), calendar_.now().value_or(0), "", tags.view(),
                  port::uptime_ms() - started});
+  if (is_one_of(result.error_type, {"failed", "timeout"})) signals_.emit("tool_failed", name);
+  if (result.ok() && name == "memory.write") signals_.emit("memory_saved", origin.space);
   return result;
 }
 

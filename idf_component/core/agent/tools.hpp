@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cortex/signals.hpp"
 #include "net/stream.hpp"
 #include "store/history.hpp"
 #include "util/calendar.hpp"
@@ -64,7 +65,7 @@ struct Tool {
 
 class Tools {
  public:
-  Tools(History& audit, const Calendar& calendar);
+  Tools(History& audit, const Calendar& calendar, Signals& signals);
 
   void add(std::string_view name, decltype(Tool::handler) handler);
   bool has(std::string_view name) const { return find(name) != nullptr; }
@@ -81,6 +82,7 @@ class Tools {
 
   History& audit_;
   const Calendar& calendar_;
+  Signals& signals_;
   std::string summaries_;
   std::vector<Tool> tools_;
 };

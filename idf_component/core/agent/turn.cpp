@@ -58,9 +58,12 @@ std::optional<MemoryWrite> parse_write(Json item, const std::string& where, Pars
   if (importance != asked) notes.add(where + ".importance", "clamped to 0..1");
   const std::string_view ttl = item["ttl"].text();
   if (!ttl.empty() && !ttl_hours_of(ttl)) notes.add(where + ".ttl", "ignored, unknown name");
+  const std::string_view type = item["type"].text();
+  const bool is_type = FactState().set_type(type);
+  if (!type.empty() && !is_type) notes.add(where + ".type", "ignored, unknown name");
   return MemoryWrite{notes.cap(item["content"].text(), Fact::kContentMax, where + ".content"),
                      importance, item["permanent"].boolean().value_or(false),
-                     ttl_hours_of(ttl) ? ttl : ""};
+                     ttl_hours_of(ttl) ? ttl : "", is_type ? type : ""};
 }
 
 SessionOp parse_op(std::string_view op, Json item, const std::string& where, ParseNotes& notes) {
@@ -183,6 +186,7 @@ void MemoryWrite::write(JsonWriter& out) const {
   out.object().text("content", content).number("importance", importance);
   out.boolean("permanent", permanent);
   if (!ttl.empty()) out.text("ttl", ttl);
+  if (!type.empty()) out.text("type", type);
   out.end_object();
 }
 

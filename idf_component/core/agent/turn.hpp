@@ -23,8 +23,8 @@ struct MemoryWrite {
   std::string_view content;
   double importance;
   bool permanent;
-  // "" when none was named.
-  std::string_view ttl;
+  // Each is "" when none was named.
+  std::string_view ttl, type;
 };
 
 struct SessionOp {

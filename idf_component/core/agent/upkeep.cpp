@@ -1,6 +1,7 @@
 #include "agent/upkeep.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "util/log.hpp"
 #include "util/text.hpp"
@@ -85,10 +86,15 @@ void Upkeep::expire(int64_t now) {
 bool Upkeep::reembed_one() {
   const EmbeddingConfig config = EmbeddingConfig::load(world_.settings);
   const std::string label = config.label();
+  if (std::exchange(world_.memory.may_have_stale_vectors, false)) {
+    settled_label_.clear();
+    resume_reembedding_ = Deadline(kReembedPauseMs);
+  }
   if (label == settled_label_ || !resume_reembedding_.passed()) return false;
   settled_label_.clear();
   Memory& memory = world_.memory;
-  for (FactStore* store : {&memory.facts, memory.archive ? &*memory.archive : nullptr}) {
+  for (FactStore* store :
+       {&memory.facts, memory.archive ? &*memory.archive : nullptr, &memory.episodes}) {
     if (!store) continue;
     const auto stale =
         store->ids_where([&](const Fact& fact) { return fact.embedding() != label; });

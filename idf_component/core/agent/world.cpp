@@ -13,11 +13,11 @@ namespace nimbus {
 World::World(const Options& chosen)
     : options(chosen),
       card(port::card()),
-      provider(settings, options),
+      provider(settings, options, breakers),
       history(card, options),
       memory(card, options, settings, calendar, provider),
       body(settings),
-      tools(history, calendar) {
+      tools(history, calendar, signals) {
   add_memory_tools(tools, memory);
   add_context_tools(*this);
   add_device_tools(*this);
@@ -30,6 +30,10 @@ World::World(const Options& chosen)
 
 bool World::has_lost_card() const {
   return card && !card->list("/", [](const char*) {});
+}
+
+bool World::has_heap_for_work() const {
+  return port::heap_stats(port::Memory::Internal).free >= options.turn_floor;
 }
 
 std::string World::directive() const {

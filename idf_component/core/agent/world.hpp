@@ -1,6 +1,7 @@
 // Everything that the agent knows and can use, wired together.
 #pragma once
 
+#include <atomic>
 #include <string>
 
 #include "agent/body.hpp"
@@ -26,11 +27,17 @@ struct World {
   std::string directive() const;
   // Whether the card that was there at boot has stopped answering.
   bool has_lost_card() const;
+  // Whether the internal heap is at the turn floor or above.
+  bool has_heap_for_work() const;
 
   const Options options;
   port::Volume* const card;
   Settings settings;
   Calendar calendar;
+  Signals signals{settings};
+  Breakers breakers{settings, signals};
+  // "due", or how the last attempt went.
+  std::atomic<const char*> bulletin_outcome{"due"};
   Provider provider;
   History history;
   Memory memory;

@@ -12,6 +12,7 @@
 #include "agent/upkeep.hpp"
 #include "app/ballast.hpp"
 #include "app/console.hpp"
+#include "cortex/cortex.hpp"
 #include "net/tls.hpp"
 #include "net/tunnel.hpp"
 #include "store/spool.hpp"
@@ -117,14 +118,16 @@ class Firmware {
       const bool has_more = work_between_messages();
       telegram_.step();
       if (!inbox_.empty() || has_more || has_loose_ends()) continue;
-      const int64_t idle_ms = telegram_.is_at_rest() ? sub_agents_.idle_ms() : INT32_MAX;
-      if (idle_ms > 0) {
-        telegram_.wait(inbox_.arrived, idle_ms);
-      } else {
-        std::lock_guard guard(agent_.writer);
-        sub_agents_.step();
-      }
+      const int64_t idle_ms =
+          telegram_.is_at_rest() ? std::min(sub_agents_.idle_ms(), cortex_.idle_ms()) : INT32_MAX;
+      idle_ms > 0 ? telegram_.wait(inbox_.arrived, idle_ms) : work_in_the_background();
     }
+  }
+
+  void work_in_the_background() {
+    std::lock_guard guard(agent_.writer);
+    if (sub_agents_.idle_ms() == 0) return sub_agents_.step();
+    if (cortex_.idle_ms() == 0) cortex_.step();
   }
 
   bool has_loose_ends() const {
@@ -169,6 +172,7 @@ class Firmware {
                           if (chat == "web") web_chat_.show(text);
                           if (parse_integer(chat)) telegram_.send(chat, text);
                         }};
+  Cortex cortex_{world_, sub_agents_};
   HttpServer server_{inbox_, [this](const HttpMessage& message, Caller caller) {
                        return router_.handle(message, caller);
                      }};

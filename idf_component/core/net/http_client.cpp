@@ -74,6 +74,7 @@ const char* describe(HttpFailure failure) {
     case HttpFailure::Busy: return "TLS slot busy";
     case HttpFailure::Abandoned: return "answer could not be kept";
     case HttpFailure::Unreadable: return "file could not be read";
+    case HttpFailure::Cancelled: return "the client has left";
   }
   return "";
 }
@@ -173,12 +174,17 @@ void HttpConnection::wait(port::Signal* other, int64_t limit_ms) {
 
 HttpResult HttpConnection::fetch(const Service& service, const HttpRequest& request,
                                  Deadline deadline) {
+  Cancellation* const cancellation = request.cancellation;
+  const auto is_cancelled = [&] { return cancellation && cancellation->is_raised; };
+  if (is_cancelled()) return {HttpFailure::Cancelled};
   if (const auto failure = send(service, request, deadline); failure != HttpFailure::None) {
     return {failure};
   }
-  for (;; wait(nullptr)) {
+  for (; !is_cancelled(); wait(cancellation ? &cancellation->signal : nullptr)) {
     if (auto result = poll()) return std::move(*result);
   }
+  close();
+  return {HttpFailure::Cancelled};
 }
 
 void HttpConnection::close() {

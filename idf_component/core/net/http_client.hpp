@@ -2,6 +2,7 @@
 // request at a time, so that at most two TLS sessions are ever resident.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,6 +31,18 @@ struct StoredFile {
   size_t size = 0;
 };
 
+// Lets another task call a request off.
+struct Cancellation {
+  void raise() {
+    is_raised = true;
+    signal.notify();
+  }
+
+  // Wakes the task that makes the request.
+  port::Signal& signal;
+  std::atomic<bool> is_raised{false};
+};
+
 struct HttpRequest {
   // A POST of the object with the members that `write` adds.
   static HttpRequest json(std::string path, const std::function<void(JsonWriter&)>& write);
@@ -43,6 +56,7 @@ struct HttpRequest {
   std::string ending = "";
   std::string_view headers = "";
   BodySink sink = nullptr;
+  Cancellation* cancellation = nullptr;
 };
 
 enum class HttpFailure {
@@ -55,7 +69,8 @@ enum class HttpFailure {
   TooLarge,
   Busy,
   Abandoned,
-  Unreadable
+  Unreadable,
+  Cancelled
 };
 const char* describe(HttpFailure failure);
 

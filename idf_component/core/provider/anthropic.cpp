@@ -1,5 +1,7 @@
 #include "provider/anthropic.hpp"
 
+#include <algorithm>
+
 #include "util/text.hpp"
 
 namespace nimbus {
@@ -30,6 +32,8 @@ void write(JsonWriter& out, const Question& question, bool is_plain) {
   out.object().text("role", "user").text("content", question.input.view()).end_object();
   for (const auto& round : question.rounds) write_round(out, round);
   out.end_array();
+  // Its scale ends at 1.
+  if (question.temperature) out.number("temperature", std::min(*question.temperature, 1.0));
   if (question.form == Question::Form::Text) return;
   offer_tools(out, question, [&](const ToolOffer& tool) {
     out.object().text("name", tool.name).text("description", tool.description);
@@ -44,13 +48,15 @@ void write(JsonWriter& out, const Question& question, bool is_plain) {
   out.end_object();
 }
 
+ProviderAnswer judge(std::string_view stop_reason) {
+  if (stop_reason == "refusal") return ProviderAnswer::refusal();
+  const bool is_whole = is_one_of(stop_reason, {"end_turn", "tool_use", "stop_sequence"});
+  return is_whole ? ProviderAnswer() : ProviderAnswer::incomplete();
+}
+
 ProviderAnswer read(Json response) {
-  const std::string_view reason = response["stop_reason"].text();
-  if (reason == "refusal") return ProviderAnswer::verdict("the model refused");
-  if (!is_one_of(reason, {"end_turn", "tool_use", "stop_sequence"})) {
-    return ProviderAnswer::failure("incomplete answer");
-  }
-  ProviderAnswer answer;
+  ProviderAnswer answer = judge(response["stop_reason"].text());
+  if (!answer.ok()) return answer;
   bool has_text = false;
   for (const Json block : response["content"].items()) {
     has_text |= block["type"].text() == "text";
@@ -64,9 +70,20 @@ ProviderAnswer read(Json response) {
     if (!text.ok()) return ProviderAnswer::out_of_memory();
     answer.take_text(text.view());
   }
-  answer.input_tokens = response["usage"]["input_tokens"].integer().value_or(0);
-  answer.output_tokens = response["usage"]["output_tokens"].integer().value_or(0);
+  answer.take_usage(response["usage"], "input_tokens", "output_tokens");
   return answer;
+}
+
+std::string_view read_event(Json event, ProviderAnswer& answer) {
+  const std::string_view type = event["type"].text();
+  if (is_one_of(type, {"message_delta", "error"})) {
+    if (auto ending = judge(event["delta"]["stop_reason"].text()); !ending.ok())
+      answer = std::move(ending);
+  }
+  answer.has_content |= type == "message_stop";
+  answer.take_usage((type == "message_start" ? event["message"] : event)["usage"], "input_tokens",
+                    "output_tokens");
+  return event["delta"]["type"].text() == "text_delta" ? event["delta"]["text"].text() : "";
 }
 
 }  // namespace
@@ -79,6 +96,6 @@ Buffer text_of_blocks(Json content) {
   return text;
 }
 
-const Wire kAnthropic{"anthropic", "/v1/messages", write, read, true};
+const Wire kAnthropic{"anthropic", "/v1/messages", write, read, read_event, true};
 
 }  // namespace nimbus

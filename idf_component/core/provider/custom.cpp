@@ -46,6 +46,8 @@ void write(JsonWriter& out, const Question& question, bool is_plain) {
   out.object().text("role", "user").text("content", question.input.view()).end_object();
   for (const auto& round : question.rounds) write_round(out, round);
   out.end_array();
+  if (question.temperature) out.number("temperature", *question.temperature);
+  if (question.listening) out.key("stream_options").raw("{\"include_usage\":true}");
   if (question.uses_tools()) return write_tools(out, question, is_plain);
   if (!wants_json || is_plain) return;
   out.key("response_format").object().text("type", "json_schema");
@@ -53,14 +55,18 @@ void write(JsonWriter& out, const Question& question, bool is_plain) {
   out.end_object().end_object();
 }
 
-ProviderAnswer read(Json response) {
-  const Json choice = *response["choices"].items().begin(), message = choice["message"];
+ProviderAnswer judge(Json choice, Json message) {
   const std::string_view reason = choice["finish_reason"].text();
   if (!message["refusal"].text().empty() || reason == "content_filter") {
-    return ProviderAnswer::verdict("the model refused");
+    return ProviderAnswer::refusal();
   }
-  if (reason == "length") return ProviderAnswer::failure("incomplete answer");
-  ProviderAnswer answer;
+  return reason == "length" ? ProviderAnswer::incomplete() : ProviderAnswer();
+}
+
+ProviderAnswer read(Json response) {
+  const Json choice = *response["choices"].items().begin(), message = choice["message"];
+  ProviderAnswer answer = judge(choice, message);
+  if (!answer.ok()) return answer;
   for (const Json call : message["tool_calls"].items()) {
     const Json function = call["function"];
     answer.take_call(call["id"].text(), function["name"].text(),
@@ -69,9 +75,16 @@ ProviderAnswer read(Json response) {
   if (answer.calls.empty() && !answer.has_content && message["content"].is_string()) {
     answer.take_text(message["content"].text());
   }
-  answer.input_tokens = response["usage"]["prompt_tokens"].integer().value_or(0);
-  answer.output_tokens = response["usage"]["completion_tokens"].integer().value_or(0);
+  answer.take_usage(response["usage"], "prompt_tokens", "completion_tokens");
   return answer;
+}
+
+std::string_view read_event(Json event, ProviderAnswer& answer) {
+  const Json choice = *event["choices"].items().begin();
+  if (auto ending = judge(choice, choice["delta"]); !ending.ok()) answer = std::move(ending);
+  answer.has_content |= !choice["finish_reason"].text().empty();
+  answer.take_usage(event["usage"], "prompt_tokens", "completion_tokens");
+  return choice["delta"]["content"].text();
 }
 
 }  // namespace
@@ -83,6 +96,6 @@ std::string_view without_fence(std::string_view text) {
   return inside;
 }
 
-const Wire kCustom{"custom", "/v1/chat/completions", write, read, true};
+const Wire kCustom{"custom", "/v1/chat/completions", write, read, read_event, true};
 
 }  // namespace nimbus

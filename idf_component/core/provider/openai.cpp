@@ -1,5 +1,7 @@
 #include "provider/openai.hpp"
 
+#include "util/text.hpp"
+
 namespace nimbus {
 namespace {
 
@@ -35,6 +37,7 @@ void write(JsonWriter& out, const Question& question, bool) {
   out.text("instructions", question.instructions.view()).key("input");
   question.rounds.empty() ? void(out.text(question.input.view())) : write_rounds(out, question);
   out.boolean("store", false);
+  if (question.temperature) out.number("temperature", *question.temperature);
   if (question.uses_tools()) return write_tools(out, question);
   if (question.form == Question::Form::Text) return;
   write_turn_format(out.key("text").object().key("format").object().text("type", "json_schema"));
@@ -43,7 +46,7 @@ void write(JsonWriter& out, const Question& question, bool) {
 
 // Reasoning items and commentary can come first, so the answer is the last text.
 ProviderAnswer read(Json response) {
-  if (response["status"].text() != "completed") return ProviderAnswer::failure("incomplete answer");
+  if (response["status"].text() != "completed") return ProviderAnswer::incomplete();
   ProviderAnswer answer;
   Json last;
   for (const Json item : response["output"].items()) {
@@ -54,17 +57,26 @@ ProviderAnswer read(Json response) {
     if (item["type"].text() != "message") continue;
     for (const Json part : item["content"].items()) last = part;
   }
-  if (last["type"].text() == "refusal") return ProviderAnswer::verdict("the model refused");
+  if (last["type"].text() == "refusal") return ProviderAnswer::refusal();
   if (answer.calls.empty() && !answer.has_content && last["text"].is_string()) {
     answer.take_text(last["text"].text());
   }
-  answer.input_tokens = response["usage"]["input_tokens"].integer().value_or(0);
-  answer.output_tokens = response["usage"]["output_tokens"].integer().value_or(0);
+  answer.take_usage(response["usage"], "input_tokens", "output_tokens");
   return answer;
+}
+
+std::string_view read_event(Json event, ProviderAnswer& answer) {
+  const std::string_view type = event["type"].text();
+  if (type == "response.refusal.delta") answer = ProviderAnswer::refusal();
+  if (is_one_of(type, {"response.incomplete", "response.failed", "error"}))
+    answer = ProviderAnswer::incomplete();
+  answer.has_content |= type == "response.completed";
+  answer.take_usage(event["response"]["usage"], "input_tokens", "output_tokens");
+  return type == "response.output_text.delta" ? event["delta"].text() : "";
 }
 
 }  // namespace
 
-const Wire kOpenAi{"openai", "/v1/responses", write, read, false};
+const Wire kOpenAi{"openai", "/v1/responses", write, read, read_event, false};
 
 }  // namespace nimbus

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cortex/breakers.hpp"
 #include "net/http_client.hpp"
 #include "provider/wire.hpp"
 #include "store/embedding_config.hpp"
@@ -17,8 +18,8 @@ class Provider {
  public:
   static constexpr int64_t kEmbedTimeoutMs = 20000;
 
-  Provider(const Settings& settings, const Options& options)
-      : settings_(settings), options_(options) {}
+  Provider(const Settings& settings, const Options& options, Breakers& breakers)
+      : settings_(settings), options_(options), breakers_(breakers) {}
 
   // Those of `first` and `priority` that are set up, each once.
   std::vector<std::string> hosts(std::string_view first, std::string_view priority) const;
@@ -39,8 +40,14 @@ class Provider {
                              Deadline deadline);
 
  private:
+  ProviderAnswer ask_whole(const Wire& wire, std::string_view model, const Question& question);
+  ProviderAnswer ask_in_pieces(const Wire& wire, std::string_view model, const Question& question);
+  ProviderAnswer ask_unless_off(const std::string& host, const std::string& model,
+                                const Question& question);
+
   const Settings& settings_;
   const Options& options_;
+  Breakers& breakers_;
   TlsArbiter arbiter_;
   HttpConnection second_slot_;
 };

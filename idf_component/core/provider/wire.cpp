@@ -1,6 +1,5 @@
 #include "provider/wire.hpp"
 
-#include "net/http_client.hpp"
 #include "util/assets.hpp"
 #include "util/text.hpp"
 
@@ -25,6 +24,12 @@ ProviderAnswer ProviderAnswer::verdict(std::string problem) {
 
 ProviderAnswer ProviderAnswer::out_of_memory() {
   return verdict(describe(HttpFailure::OutOfMemory));
+}
+
+void ProviderAnswer::take_usage(Json usage, std::string_view input_name,
+                                std::string_view output_name) {
+  input_tokens = usage[input_name].integer().value_or(input_tokens);
+  output_tokens = usage[output_name].integer().value_or(output_tokens);
 }
 
 void ProviderAnswer::take_text(std::string_view text) {

@@ -3,11 +3,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "util/json.hpp"
+#include "net/http_client.hpp"
 
 namespace nimbus {
 
@@ -19,6 +20,12 @@ struct ToolUse {
   Buffer arguments;
   Buffer result = Buffer();
   bool has_failed = false;
+};
+
+// Someone who takes a text answer as it is made.
+struct Listening {
+  std::function<void(std::string_view)> on_text;
+  Cancellation& cancellation;
 };
 
 struct Question {
@@ -35,6 +42,8 @@ struct Question {
   bool must_finish = false;
   // The host to try first, and the model to use there in place of its setting.
   std::string host = "", model = "";
+  std::optional<double> temperature = std::nullopt;
+  const Listening* listening = nullptr;
 };
 
 struct ProviderAnswer {
@@ -42,8 +51,13 @@ struct ProviderAnswer {
   // A failure that another provider must not be asked to put right.
   static ProviderAnswer verdict(std::string problem);
   static ProviderAnswer out_of_memory();
+  static ProviderAnswer refusal() { return verdict("the model refused"); }
+  static ProviderAnswer incomplete() { return failure("incomplete answer"); }
 
   bool ok() const { return problem.empty(); }
+  int64_t tokens() const { return input_tokens + output_tokens; }
+  // Keeps a count that `usage` does not name.
+  void take_usage(Json usage, std::string_view input_name, std::string_view output_name);
   void take_text(std::string_view text);
   // A call of `orch_turn` becomes the content.
   void take_call(std::string_view id, std::string_view name, Buffer arguments);
@@ -66,6 +80,8 @@ struct Wire {
   // Writes the request's members. `is_plain` leaves out what some models or hosts refuse.
   void (*write)(JsonWriter& out, const Question& question, bool is_plain);
   ProviderAnswer (*read)(Json response);
+  // Returns the text that a streamed event adds. The last one sets `has_content`, or a problem.
+  std::string_view (*read_event)(Json event, ProviderAnswer& answer);
   bool has_plain_form;
 };
 

@@ -3,6 +3,7 @@
 #include <mbedtls/md.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "store/journal.hpp"
 #include "util/text.hpp"
@@ -25,13 +26,18 @@ bool is_blob_name(std::string_view name) {
 
 }  // namespace
 
-std::string store_blob(port::Volume& card, std::string_view content, std::string_view extension,
-                       const Options& options) {
+std::string sha1_hex(std::string_view content) {
   uint8_t digest[kDigestBytes];
   const auto* bytes = reinterpret_cast<const uint8_t*>(content.data());
+  // It allocates nothing, so only a build without SHA-1 could fail here.
   if (mbedtls_md(mbedtls_md_info_from_type(MBEDTLS_MD_SHA1), bytes, content.size(), digest))
-    return "";
-  const std::string name = to_hex(digest, sizeof digest) + "." + std::string(extension);
+    std::abort();
+  return to_hex(digest, sizeof digest);
+}
+
+std::string store_blob(port::Volume& card, std::string_view content, std::string_view extension,
+                       const Options& options) {
+  const std::string name = sha1_hex(content) + "." + std::string(extension);
   const std::string path = path_of(name);
   if (card.size(path) == content.size()) return name;
   // A power cut may have left a part of it.

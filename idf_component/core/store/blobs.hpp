@@ -15,6 +15,8 @@ struct BlobTotals {
   int64_t bytes = 0;
 };
 
+std::string sha1_hex(std::string_view content);
+
 // Returns the blob's name, or "".
 std::string store_blob(port::Volume& card, std::string_view content, std::string_view extension,
                        const Options& options);

@@ -48,6 +48,12 @@ int64_t fact_id(std::string_view name) {
   return starts_with(name, "m") ? parse_integer(name.substr(1)).value_or(0) : 0;
 }
 
+bool FactState::set_type(std::string_view name) {
+  const auto* found = std::find(std::begin(kTypes), std::end(kTypes), name);
+  if (found != std::end(kTypes)) type = found - kTypes;
+  return found != std::end(kTypes);
+}
+
 Fact::Fact(int64_t id, std::string_view space, std::string_view source, std::string_view embedding,
            std::string_view content, VectorView vector, FactState state)
     : id(id), state(state) {
@@ -72,6 +78,7 @@ Fact Fact::from_record(Json record) {
   state.created = record["created"].integer().value_or(0);
   state.permanent = record["permanent"].boolean().value_or(false);
   state.creator = record["creator"].boolean().value_or(false);
+  state.set_type(record["type"].text());
   return {record["id"].integer().value_or(0),
           record["space"].text(),
           record["source"].text(),
@@ -93,8 +100,9 @@ void Fact::write_record(JsonWriter& out, const FactState& with_state) const {
       .boolean("permanent", with_state.permanent)
       .boolean("creator", with_state.creator)
       .text("embedding", embedding())
-      .text("vector", to_base64(vector()))
-      .end_object();
+      .text("vector", to_base64(vector()));
+  if (with_state.type) out.text("type", with_state.type_name());
+  out.end_object();
 }
 
 }  // namespace nimbus

@@ -29,6 +29,12 @@ struct FactState {
   static constexpr int64_t kNoExpiry = -1;
   static constexpr int64_t kDefaultTtlHours = 720;
 
+  static constexpr std::string_view kTypes[] = {"fact", "identity", "decision",   "preference",
+                                                "goal", "event",    "observation"};
+
+  // False, with nothing changed, for an unknown name.
+  bool set_type(std::string_view name);
+  std::string_view type_name() const { return kTypes[type]; }
   // From expiry and eviction.
   bool is_protected() const { return permanent || creator; }
 
@@ -39,6 +45,7 @@ struct FactState {
   bool permanent = false;
   // Written by the owner in person, not by the agent.
   bool creator = false;
+  uint8_t type = 0;
 };
 
 // Text and vector share one PSRAM block: as separate small strings, thousands of facts would

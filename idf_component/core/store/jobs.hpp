@@ -37,6 +37,8 @@ struct Job {
 
   // These are not stored.
   Deadline next_poll = Deadline();
+  // When its provider last said how it is doing.
+  int64_t heard_ms = port::uptime_ms();
   int failed_polls = 0;
   bool is_handed_over = false;
 };

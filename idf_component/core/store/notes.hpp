@@ -1,5 +1,5 @@
-// Short texts that are replaced whole, each in a file on flash: a space's running memory, and a
-// chat's summary.
+// Short texts that are replaced whole, each in a file on flash: a space's running memory, a
+// chat's summary, and the bulletin.
 #pragma once
 
 #include <string>
@@ -21,6 +21,7 @@ class NoteFile {
  public:
   static NoteFile running_memory(std::string_view space, const Options& options);
   static NoteFile summary(std::string_view chat, const Options& options);
+  static NoteFile bulletin(const Options& options) { return {"/data/", "bulletin", options}; }
 
   Note load() const;
   bool save(const Note& note);

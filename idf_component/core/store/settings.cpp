@@ -10,6 +10,8 @@ namespace nimbus {
 namespace {
 
 constexpr const char* kSpace = "nimbus";
+// A counter this high is damaged, and would soon give ids that JSON cannot hold.
+constexpr int64_t kCounterMax = int64_t{1} << 52;
 constexpr std::pair<std::string_view, const char*> kPrefixes[] = {{"openai", "oai"},
                                                                   {"anthropic", "ant"},
                                                                   {"mistral", "mist"},
@@ -42,6 +44,19 @@ std::string Settings::get(std::string_view name) const {
   return std::string(declared_[name]["default"].text());
 }
 
+int64_t Settings::number(std::string_view name) const {
+  const Json rules = declared_[name];
+  return std::clamp(parse_integer(get(name)).value_or(0), rules["from"].integer().value_or(0),
+                    rules["to"].integer().value_or(0));
+}
+
+int64_t Settings::take_number(std::string_view name, int64_t lowest) {
+  const int64_t counted = parse_integer(get(name)).value_or(0);
+  const int64_t number = std::max(counted > kCounterMax ? 0 : counted, lowest);
+  set(name, std::to_string(number + 1));
+  return number;
+}
+
 bool Settings::set(std::string_view name, std::string_view value) {
   const std::string key(name);
   if (port::nvs_set(kSpace, key.c_str(), port::NvsType::String, value)) return true;
@@ -64,6 +79,13 @@ std::string Settings::check(std::string_view name, std::string_view value) const
   if (int64_t(value.size()) > max) return "is longer than " + std::to_string(max) + " bytes";
   if (value.empty() || kind == "text") return "";
   if (kind == "switch") return is_one_of(value, {"0", "1"}) ? "" : "must be 0 or 1";
+  if (kind == "number") {
+    const int64_t from = declared_[name]["from"].integer().value_or(0);
+    const int64_t to = declared_[name]["to"].integer().value_or(0);
+    const int64_t number = parse_integer(value).value_or(from - 1);
+    if (number >= from && number <= to) return "";
+    return "must be from " + std::to_string(from) + " to " + std::to_string(to);
+  }
   if (kind == "chats")
     return is_list_of(value, parse_integer) ? "" : "must be chat ids with commas between";
   if (kind == "hosts")

@@ -17,6 +17,10 @@ class Settings {
   // The stored value, or the declared default when that is empty.
   std::string get(std::string_view name) const;
   bool is_on(std::string_view name) const { return get(name) == "1"; }
+  // Within its declared range.
+  int64_t number(std::string_view name) const;
+  // The next of a counter, which is at least `lowest`.
+  int64_t take_number(std::string_view name, int64_t lowest = 1);
   bool set(std::string_view name, std::string_view value);
 
   // Whether POST /api/orch may set it.

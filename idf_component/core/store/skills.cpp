@@ -47,11 +47,16 @@ std::string_view Skills::check(std::string_view id, std::string_view text) {
 }
 
 std::string_view Skills::save(const Skill& skill) {
+  const Shelf::Names names = shelf_.names();
+  if (!names.bytes.ok()) return "out of memory";
   size_t others = 0, pending = 0;
-  for_each([&](const Skill& other) {
-    others += other.id != skill.id;
-    pending += other.id != skill.id && !other.is_approved;
-  });
+  for (const std::string_view id : names.sorted) {
+    if (id == skill.id) continue;
+    ++others;
+    // One that cannot be read now must not make room in the queue.
+    const std::optional<Skill> other = find(id);
+    pending += !other || !other->is_approved;
+  }
   if (others >= kSkillsMax) return "the store holds its 32 skills; delete one";
   if (!skill.is_approved && pending >= kPendingMax) return "4 skills already await approval";
   Buffer content;

@@ -89,6 +89,8 @@ Response change_settings(World& world, const Request& request) {
     stored &= settings.set(name, settings.fit(name, value));
     if (settings.fit(name, value) != value) cut.push_back(name);
   }
+  // A new key or address deserves a try at once.
+  world.breakers.reset();
   if (!stored) return Response::error(507, "not stored");
   return json_response([&](JsonWriter& out) {
     out.boolean("ok", true);

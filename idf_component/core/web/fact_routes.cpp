@@ -33,6 +33,7 @@ Response show(const FactStore& store, const std::vector<FactStore::Hit>& hits, P
       out.boolean("creator", state.creator)
           .text("source", fact->source())
           .text("space", fact->space());
+      out.text("type", state.type_name());
       out.integer("ttlHours", state.ttl_hours).integer("tsHours", state.created / 3600);
       if (is_search)
         out.number("distance", std::floor((1 - hits[at].similarity) * 1e4 + 0.5) / 1e4);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 namespace nimbus {
 namespace {
@@ -12,6 +13,9 @@ constexpr size_t kBodyMax = 128 * 1024;
 constexpr int64_t kTransferTimeoutMs = 5000;
 constexpr int64_t kTurnTaskWaitMs = 30000;
 constexpr int64_t kIdleMs = 3600000;
+constexpr std::string_view kLastHeaders =
+    "\r\nX-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\nCache-Control: "
+    "no-store\r\nConnection: close\r\n\r\n";
 
 const char* reason_of(int status) {
   switch (status) {
@@ -25,6 +29,7 @@ const char* reason_of(int status) {
     case 408: return "Request Timeout";
     case 409: return "Conflict";
     case 413: return "Content Too Large";
+    case 502: return "Bad Gateway";
     case 503: return "Service Unavailable";
     default: return "Error";
   }
@@ -37,10 +42,12 @@ struct HttpServer::Exchange {
   HttpReader reader{HTTP_REQUEST, kBodyMax};
   std::atomic<bool> is_answered{false};
   std::optional<Response> response;
+  std::atomic<bool> is_streaming{false};
+  std::unique_ptr<EventStream> events;
 };
 
 struct HttpServer::Client {
-  enum class Phase { Reading, Waiting, Writing, Draining };
+  enum class Phase { Reading, Waiting, Streaming, Writing, Draining };
 
   std::unique_ptr<Stream> stream;
   std::shared_ptr<Exchange> exchange = std::make_shared<Exchange>();
@@ -49,6 +56,7 @@ struct HttpServer::Client {
   Buffer output{};
   size_t written = 0;
   bool is_still_sending = false;
+  bool has_head = false;
 };
 
 HttpServer::HttpServer(Inbox& inbox, Handler handler)
@@ -67,9 +75,7 @@ void HttpServer::respond(Client& client, Response response) {
   if (!response.body.ok()) response = Response::error(503, "out of memory");
   client.output << "HTTP/1.1 " << int64_t{response.status} << " " << reason_of(response.status)
                 << "\r\nContent-Type: " << response.content_type
-                << "\r\nContent-Length: " << int64_t(response.body.size())
-                << "\r\nX-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\nCache-Control: "
-                   "no-store\r\nConnection: close\r\n\r\n"
+                << "\r\nContent-Length: " << int64_t(response.body.size()) << kLastHeaders
                 << response.body;
   client.exchange.reset();
   client.phase = Client::Phase::Writing;
@@ -96,9 +102,17 @@ void HttpServer::read_request(Client& client) {
 }
 
 void HttpServer::defer(Client& client) {
-  const auto is_waiting = [](const Client& other) { return other.phase == Client::Phase::Waiting; };
+  const auto is_waiting = [](const Client& other) {
+    return other.phase == Client::Phase::Waiting || other.phase == Client::Phase::Streaming;
+  };
   const auto job = [this, exchange = client.exchange] {
     exchange->response = handler_(exchange->reader.message, Caller::TurnTask);
+    if (exchange->response->produce) {
+      exchange->events = std::make_unique<EventStream>(answered_, inbox_.arrived);
+      exchange->is_streaming = true;
+      answered_.notify();
+      exchange->response = exchange->response->produce(*exchange->events);
+    }
     exchange->is_answered = true;
     answered_.notify();
   };
@@ -113,9 +127,10 @@ void HttpServer::defer(Client& client) {
 
 void HttpServer::await_turn_task(Client& client) {
   Exchange& exchange = *client.exchange;
-  if (exchange.is_answered) {
-    return respond(client, std::move(*exchange.response));
-  }
+  // In this order, because the turn task sets them in the other.
+  const bool is_answered = exchange.is_answered;
+  if (exchange.is_streaming) return void(client.phase = Client::Phase::Streaming);
+  if (is_answered) return respond(client, std::move(*exchange.response));
   if (!client.deadline.passed()) return;
   // A 503 promises that nothing was done, so a request that has started is seen through.
   if (inbox_.withdraw(&exchange)) {
@@ -124,7 +139,7 @@ void HttpServer::await_turn_task(Client& client) {
   client.deadline = Deadline(kTurnTaskWaitMs);
 }
 
-bool HttpServer::write_response(Client& client) {
+bool HttpServer::flush(Client& client) {
   if (!client.output.ok()) return false;
   while (client.written < client.output.size()) {
     const int sent = client.stream->write(client.output.view().substr(client.written));
@@ -132,6 +147,34 @@ bool HttpServer::write_response(Client& client) {
     client.written += sent;
     client.deadline = Deadline(kTransferTimeoutMs);
   }
+  client.output = Buffer();
+  client.written = 0;
+  return true;
+}
+
+// The head waits for the first event, so that an early failure still gets its status.
+bool HttpServer::forward_events(Client& client) {
+  Exchange& exchange = *client.exchange;
+  const bool is_over = exchange.is_answered;
+  if (is_over && !exchange.events->has_begun())
+    return respond(client, std::move(*exchange.response)), true;
+  if (client.output.empty()) client.deadline = Deadline(kTransferTimeoutMs);
+  const Buffer events = exchange.events->take();
+  if (!events.empty() && !std::exchange(client.has_head, true)) {
+    client.output << "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream" << kLastHeaders;
+  }
+  client.output << events;
+  if (is_over) return client.phase = Client::Phase::Writing, true;
+  char unwanted[64];
+  if (client.stream->read(unwanted, sizeof unwanted) != Stream::kClosed && flush(client))
+    return true;
+  exchange.events->cancellation.raise();
+  return false;
+}
+
+bool HttpServer::write_response(Client& client) {
+  if (!flush(client)) return false;
+  if (!client.output.empty()) return true;
   // Closing over unread bytes resets the connection, and the client would lose the refusal.
   client.phase = Client::Phase::Draining;
   return client.is_still_sending;
@@ -140,6 +183,7 @@ bool HttpServer::write_response(Client& client) {
 bool HttpServer::advance(Client& client) {
   if (client.phase == Client::Phase::Reading) read_request(client);
   if (client.phase == Client::Phase::Waiting) await_turn_task(client);
+  if (client.phase == Client::Phase::Streaming && !forward_events(client)) return false;
   if (client.phase == Client::Phase::Writing && !write_response(client)) return false;
   if (client.phase != Client::Phase::Draining) return true;
   char unwanted[256];
@@ -156,7 +200,7 @@ void HttpServer::wait() {
   for (Client& client : clients_) {
     timeout = std::min(timeout, client.deadline.left_ms());
     if (client.phase == Client::Phase::Waiting) continue;
-    watches_.push_back(client.stream->watch(client.phase == Client::Phase::Writing));
+    watches_.push_back(client.stream->watch(!client.output.empty()));
   }
   if (clients_.size() < kClientsMax) {
     for (const auto& listener : listeners_) watches_.push_back(listener->watch());

@@ -34,7 +34,9 @@ class HttpServer {
   void defer(Client& client);
   void await_turn_task(Client& client);
   void respond(Client& client, Response response);
-  // Both return false when the connection is finished.
+  // These return false when the connection is finished.
+  bool flush(Client& client);
+  bool forward_events(Client& client);
   bool write_response(Client& client);
   bool advance(Client& client);
   void wait();

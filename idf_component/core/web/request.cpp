@@ -5,10 +5,10 @@
 namespace nimbus {
 namespace {
 
-Buffer percent_decode(std::string_view text) {
+Buffer percent_decode(std::string_view text, char plus = ' ') {
   Buffer plain;
   for (size_t at = 0; at < text.size(); ++at) {
-    char byte = text[at] == '+' ? ' ' : text[at];
+    char byte = text[at] == '+' ? plus : text[at];
     if (byte == '%' && at + 2 < text.size() && hex_digit(text[at + 1]) >= 0 &&
         hex_digit(text[at + 2]) >= 0) {
       byte = static_cast<char>(hex_digit(text[at + 1]) * 16 + hex_digit(text[at + 2]));
@@ -83,6 +83,12 @@ Request::Request(const HttpMessage& message) : message(message) {
 
 std::optional<int64_t> Request::integer(std::string_view name) const {
   return parse_integer(text(name));
+}
+
+Buffer Request::path_part(int number) const {
+  std::string_view rest = path_of(message);
+  for (; number > 0; --number) take_until(rest, '/');
+  return percent_decode(take_until(rest, '/'), '+');
 }
 
 JsonDocument Request::typed() const {

@@ -1,11 +1,13 @@
 // An HTTP request as the routes see it, and their answer.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string_view>
 
 #include "net/http_reader.hpp"
 #include "util/json.hpp"
+#include "web/event_stream.hpp"
 
 namespace nimbus {
 
@@ -16,6 +18,8 @@ struct Response {
   int status = 200;
   Buffer body;
   std::string_view content_type = "application/json";
+  // Instead, events made on the turn task. What it returns is sent only if there were none.
+  std::function<Response(EventStream&)> produce = nullptr;
 };
 
 class Request {
@@ -31,6 +35,8 @@ class Request {
   JsonDocument numbers() const;
   // A JSON body as it is, or else the parameters, which are all strings.
   JsonDocument typed() const;
+  // Decoded, and counted from 1.
+  Buffer path_part(int number) const;
   bool out_of_memory() const { return out_of_memory_; }
 
   const HttpMessage& message;

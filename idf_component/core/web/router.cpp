@@ -14,6 +14,15 @@ bool is_same_secret(std::string_view given, std::string_view secret) {
   return difference == 0;
 }
 
+// A * stands for one part of the path.
+bool matches(std::string_view pattern, std::string_view path) {
+  const size_t star = pattern.find('*');
+  if (star == pattern.npos) return pattern == path;
+  if (!starts_with(path, pattern.substr(0, star))) return false;
+  const size_t slash = path.find('/', star);
+  return slash != path.npos && slash > star && path.substr(slash) == pattern.substr(star + 1);
+}
+
 }  // namespace
 
 void Router::read(std::string_view method, std::string_view path, Handler handler) {
@@ -50,7 +59,7 @@ std::optional<Response> Router::handle(const HttpMessage& message, Caller caller
   if (!is_authorised(message)) return Response::error(401, "wrong or missing token");
   bool path_exists = false;
   for (const Route& route : routes_) {
-    if (route.path != path_of(message)) continue;
+    if (!matches(route.path, path_of(message))) continue;
     path_exists = true;
     if (route.method != message.method) continue;
     if (route.raw_handler) return route.raw_handler(message, caller);

@@ -1,5 +1,7 @@
 #include "web/routes.hpp"
 
+#include "web/chat_routes.hpp"
+#include "web/cortex_routes.hpp"
 #include "web/device_routes.hpp"
 #include "web/fact_routes.hpp"
 #include "web/history_routes.hpp"
@@ -14,6 +16,8 @@ void add_routes(Router& router, World& world, Agent& agent) {
   add_memory_routes(router, world, agent);
   add_fact_routes(router, world);
   add_history_routes(router, world);
+  add_chat_routes(router, world);
+  add_cortex_routes(router, world);
   add_mcp_route(router, world);
   if (world.skills) add_skill_routes(router, *world.skills);
 }

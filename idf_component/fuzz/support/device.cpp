@@ -25,6 +25,10 @@ Device::Device() {
 void Device::serve(const HttpMessage& request) {
   std::optional<Response> response = router.handle(request, Caller::ServerTask);
   if (!response) response = router.handle(request, Caller::TurnTask);
+  if (response->produce) {
+    EventStream events(inbox.arrived, inbox.arrived);
+    response = response->produce(events);
+  }
   if (response->content_type == "application/json" && !response->body.empty()) {
     require_json(response->body.view());
   }

@@ -15,6 +15,7 @@ from nimbus_model.firmware.agent.tool_loop import may_use_tool_loop, run_tool_lo
 from nimbus_model.firmware.agent.tools import Origin
 from nimbus_model.firmware.agent.turn import Turn
 from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.cortex.bulletin import current_bulletin
 from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.provider.provider import EMBED_TIMEOUT_MS
 from nimbus_model.firmware.provider.wire import Question
@@ -94,6 +95,9 @@ class Agent:
                 message.send(text)
             if outcome == "ok":
                 self._speak(message, text)
+        self._world.signals.emit(
+            "turn_completed" if outcome == "ok" else "turn_failed", message.chat
+        )
         heap = self._board.internal
         figures = f"heap={heap.free} minheap={heap.lowest_free} largest={heap.largest_block}"
         self._board.log("I", _TAG, f"turn end {label} outcome={outcome} {figures}")
@@ -151,6 +155,7 @@ class Agent:
         )
         memories = [] if message.is_synthesis else self._recall(message, pad)
         prompt = self._compose(message, pad, memories, uses_tool_loop)
+        world.signals.warn(message.chat, prompt.is_nearly_full)
         return self._consult(message, prompt, uses_tool_loop)
 
     def _consult(self, message: Message, prompt: Prompt, uses_tool_loop: bool) -> tuple[str, str]:
@@ -211,6 +216,7 @@ class Agent:
         inputs = PromptInputs(
             directive=world.directive(),
             running_memory=notes.text,
+            bulletin=current_bulletin(world) if message.space == OWNER_SPACE else "",
             has_card=has_card,
             has_telegram=bool(world.settings.get("tgToken")),
             uses_tool_loop=uses_tool_loop,

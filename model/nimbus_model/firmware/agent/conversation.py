@@ -56,7 +56,7 @@ class Conversation:
 
 
 def summarise_if_needed(world: World, chat: str) -> None:
-    if world.board.internal.free < world.options.turn_floor:
+    if not world.has_heap_for_work:
         return
     conversation = Conversation.load(world, chat)
     if not conversation.is_over_budget():
@@ -66,8 +66,10 @@ def summarise_if_needed(world: World, chat: str) -> None:
     material = "\n".join(["[SUMMARISE]", *so_far, *conversation.lines()])
     answer = world.provider.ask(Question(False, prompt_text("summarise"), material))
     if text := cap_utf8(trim(answer.content.decode()), _SUMMARY_MAX):
+        world.signals.emit("compaction", chat)
         NoteFile.summary(world.board, chat, world.options).save(
             Note(text, _id_of(conversation.rows[-1]))
         )
     else:
+        world.signals.warn(chat, is_near_limit=True)
         world.board.log("W", "agent", f"no summary: {answer.problem or 'empty answer'}")

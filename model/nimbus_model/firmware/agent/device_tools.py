@@ -6,6 +6,7 @@ from nimbus_model.firmware.agent.device_action import validate_device_action
 from nimbus_model.firmware.agent.media_slot import PendingMedia
 from nimbus_model.firmware.agent.tools import UNATTENDED, ToolCall, ToolResult
 from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.cortex.report import cortex_report
 from nimbus_model.firmware.store.journal import is_nearly_full
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.config import FIRMWARE_VERSION
@@ -30,11 +31,20 @@ def _card_health(world: World) -> json.Object:
     return judge(not spills, _DEGRADED, "not taking writes; writing to flash")
 
 
+def _cortex_health(world: World) -> json.Object:
+    troubles = {
+        "something is switched off": world.breakers.is_any_open,
+        "a chat is near its context limit": world.signals.crowded_chats,
+        "the bulletin is stale": world.bulletin_outcome == "provider_failed",
+    }
+    trouble = next((words for words, holds in troubles.items() if holds), "")
+    return _judge("cortex", "Cortex", not trouble, _DEGRADED, trouble)
+
+
 def _health(world: World, call: ToolCall) -> ToolResult:
     board, (done, total) = world.board, world.memory.reembed_progress()
-    has_heap = board.internal.free >= world.options.turn_floor
     components = [
-        _judge("heap", "Internal heap", has_heap, _DEGRADED, "under the turn floor"),
+        _judge("heap", "Internal heap", world.has_heap_for_work, _DEGRADED, "under the turn floor"),
         _judge("psram", "PSRAM", board.psram.total, _ABSENT, "not fitted"),
         _judge("flash", "Flash", not is_nearly_full(board.flash), _DEGRADED, "nearly full"),
         _card_health(world),
@@ -50,10 +60,10 @@ def _health(world: World, call: ToolCall) -> ToolResult:
         _judge("telegram", "Telegram", world.settings.get("tgToken"), _ABSENT, "no token"),
         _judge("clock", "Clock", world.calendar.now(), _DEGRADED, "not set"),
     ]
-    states = [component["state"] for component in components]
-    return ToolResult.of(
-        {"components": components, **{state: states.count(state) for state in _STATES}}
-    )
+    if world.settings.is_on("cortexOn"):
+        components.append(_cortex_health(world))
+    counts = {state: sum(each["state"] == state for each in components) for state in _STATES}
+    return ToolResult.of({"cortex": cortex_report(world), "components": components, **counts})
 
 
 def _speak(world: World, chat: str, text: str) -> ToolResult:

@@ -8,6 +8,7 @@ from nimbus_model.board.board import Board
 from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.provider.provider import Provider
 from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
+from nimbus_model.firmware.store.episodes import chat_journal
 from nimbus_model.firmware.store.fact import CONTENT_MAX, Fact, FactState, fact_name
 from nimbus_model.firmware.store.fact_store import FactStore, Filter, Hit
 from nimbus_model.firmware.store.journal import Journal
@@ -15,7 +16,7 @@ from nimbus_model.firmware.store.memory_config import MemoryConfig
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.store.settings import Settings
 from nimbus_model.firmware.util.calendar import Calendar
-from nimbus_model.firmware.util.text import cap_utf8, one_line, parse_integer
+from nimbus_model.firmware.util.text import cap_utf8, one_line
 
 OWNER_SPACE = "owner"
 EVERY_SPACE = ""
@@ -23,8 +24,7 @@ CANNOT_STORE = "it could not be stored"
 
 _DUPLICATE_DISTANCE = 0.05
 _FLASH_CAPACITY = 400
-# A counter this high is damaged, and would soon give ids that JSON cannot hold.
-_COUNTER_MAX = 2**52
+_CARD_EPISODES = 2000
 _RESTORED_IMPORTANCE = 0.5
 
 
@@ -93,6 +93,8 @@ class Memory:
             )
             self.facts = FactStore(board, live, on_flash, options)
             self.archive = FactStore(board, archive, None, options)
+        self.episodes = FactStore(board, chat_journal(board, "index", options), None, options)
+        self.may_have_stale_vectors = False
         self.stores = [store for store in (self.facts, self.archive) if store]
 
     @property
@@ -103,6 +105,16 @@ class Memory:
     def load(self) -> None:
         for store in self.stores:
             store.load()
+        if self.episodes.stored_bytes():
+            self.episodes.load()
+
+    def index_episode(self, entry: Fact) -> None:
+        index = self.episodes
+        if not index.is_durable and not index.size:
+            index.load()
+        self.may_have_stale_vectors |= not entry.embedding
+        if index.put(entry) and index.size > (_CARD_EPISODES if self.archive else _FLASH_CAPACITY):
+            index.erase([next(iter(index)).id])
 
     def searchable(self, space: str) -> Filter:
         label = EmbeddingConfig.load(self._settings).label
@@ -172,12 +184,7 @@ class Memory:
         )
 
     def _take_id(self) -> int:
-        counted = parse_integer(self._settings.get("nextFact")) or 0
-        if counted > _COUNTER_MAX:
-            counted = 0
-        fact_id = max(counted, *(store.next_id for store in self.stores))
-        self._settings.set("nextFact", str(fact_id + 1))
-        return fact_id
+        return self._settings.take_number("nextFact", max(store.next_id for store in self.stores))
 
     def _reinforce(self, fact_id: int, repeated: FactState) -> Written:
         known = self.facts.find(fact_id)
@@ -187,6 +194,7 @@ class Memory:
             importance=max(known.state.importance, repeated.importance),
             permanent=known.state.permanent or repeated.permanent,
             creator=known.state.creator or repeated.creator,
+            type=known.state.type if repeated.type == "fact" else repeated.type,
         )
         if state != known.state and not self.facts.put(replace(known, state=state)):
             return Written(CANNOT_STORE)

@@ -47,6 +47,7 @@ def _state_from(arguments: json.Json, state: FactState) -> FactState:
         ),
         permanent=state.permanent if permanent is None else permanent,
         ttl_hours=TTL_HOURS.get(json.text(arguments, "ttl"), state.ttl_hours),
+        type=json.text(arguments, "type") or state.type,
     )
 
 

@@ -18,6 +18,7 @@ _OMITTED_RESERVE = 160
 class PromptInputs:
     directive: str
     running_memory: str
+    bulletin: str
     has_card: bool
     has_telegram: bool
     uses_tool_loop: bool
@@ -43,6 +44,10 @@ class Prompt:
     @property
     def text(self) -> str:
         return "\n\n".join(self.sections.values())
+
+    @property
+    def is_nearly_full(self) -> bool:
+        return bool(self.omitted) or byte_length(self.text) * 10 > self.budget * 9
 
     def to_json(self) -> json.Object:
         sections = [
@@ -115,6 +120,8 @@ def compose_prompt(inputs: PromptInputs) -> Prompt:
     prompt.add("directive", inputs.directive)
     if inputs.running_memory:
         prompt.add("running_memory", inputs.running_memory)
+    if inputs.bulletin:
+        prompt.add("bulletin", inputs.bulletin)
     prompt.add_list(
         "capabilities", _capabilities(inputs), min(_CAPABILITIES_MAX, inputs.budget // 4)
     )

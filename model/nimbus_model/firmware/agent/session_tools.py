@@ -5,6 +5,7 @@ from functools import partial
 from nimbus_model.firmware.agent.memory import EVERY_SPACE, OWNER_SPACE
 from nimbus_model.firmware.agent.tools import NOT_STORED, ToolCall, ToolResult
 from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.cortex.breakers import SWITCHED_OFF
 from nimbus_model.firmware.provider.adapters import Adapter
 from nimbus_model.firmware.store import skills
 from nimbus_model.firmware.store.files import PROJECT_MAX, FileName, plain_name_for
@@ -73,6 +74,8 @@ def _spawn(world: World, call: ToolCall) -> ToolResult:
     job = _job_for(call)
     if not job.task:
         return ToolResult.invalid("task is required")
+    if not world.breakers.allows("sub-agents"):
+        return ToolResult(f"sub-agents are {SWITCHED_OFF}", "forbidden")
     if job.host and world.provider.hosts(job.host) != [job.host]:
         return ToolResult.invalid("that provider is not set up")
     if twin := next((other for other in world.jobs.all if _repeats(job, other)), None):

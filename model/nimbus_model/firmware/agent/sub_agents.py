@@ -53,12 +53,20 @@ class SubAgents:
         else:
             self._jobs.remove(job)
 
+    def supervise(self, hung_s: int) -> None:
+        for job in self._jobs.all:
+            silence_ms = self._board.kernel.uptime_ms - job.heard_ms
+            if job.state == "running" and job.failed_polls and silence_ms >= hung_s * 1000:
+                self._world.signals.emit("worker_hung", job.tag)
+                self._adapter(job.host).cancel(job.remote)
+                self._finish(job, ProviderAnswer("stopped: there was no news of it"))
+
     def _is_due(self, job: Job) -> bool:
         if job.awaits == "delivery":
             return True
         if job.is_over:
             return self._jobs.seconds_unchanged(job) >= _KEPT_SECONDS
-        if self._board.internal.free < self._world.options.turn_floor:
+        if not self._world.has_heap_for_work:
             return False
         if job.is_active:
             return job.next_poll_ms <= self._board.kernel.uptime_ms
@@ -105,6 +113,8 @@ class SubAgents:
         if progress.state != "running":
             return self._finish(job, progress.answer)
         job.next_poll_ms = self._board.kernel.uptime_ms + _POLL_MS
+        job.heard_ms = self._board.kernel.uptime_ms
+        world.signals.emit("worker_started", job.name)
         return self._board.log("I", _TAG, f"{job.tag} running on {job.host}")
 
     def _poll(self, job: Job) -> None:
@@ -117,6 +127,8 @@ class SubAgents:
         else:
             if has_failed := progress.state == "unknown":
                 self._board.log("W", _TAG, f"{job.tag}: {progress.answer.problem}")
+            else:
+                job.heard_ms = self._board.kernel.uptime_ms
             job.failed_polls = min(job.failed_polls + 1, _POLL_DOUBLINGS) if has_failed else 0
             job.next_poll_ms = self._board.kernel.uptime_ms + (_POLL_MS << job.failed_polls)
 
@@ -133,10 +145,14 @@ class SubAgents:
             job,
             state="error" if answer.problem else "done",
             result=result,
-            tokens=answer.input_tokens + answer.output_tokens,
+            tokens=answer.tokens,
             awaits="delivery",
             attempts=0,
         )
+        self._world.signals.emit(
+            "worker_failed" if answer.problem else "worker_completed", job.name
+        )
+        self._world.breakers.note("sub-agents", answer.problem)
         self._board.log("I", _TAG, f"{job.tag} {job.state}")
 
     def _deliver(self, job: Job) -> None:

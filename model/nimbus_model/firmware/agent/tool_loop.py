@@ -53,7 +53,9 @@ def _is_full(rounds: list[list[ToolUse]]) -> bool:
 
 def run_tool_loop(world: World, prompt: str, turn_input: str, origin: Origin) -> ProviderAnswer:
     question = Question(True, prompt, turn_input, world.tools.manifest(origin))
-    deadline = world.provider.deadline(_LOOP_MS)
+    is_supervised = world.settings.is_on("cortexOn")
+    limit_ms = world.settings.number("cortexStale") * 1000 if is_supervised else _LOOP_MS
+    deadline = world.provider.deadline(limit_ms)
     earlier = ProviderAnswer()
     while True:
         answer = world.provider.ask(question)
@@ -69,3 +71,5 @@ def run_tool_loop(world: World, prompt: str, turn_input: str, origin: Origin) ->
         earlier, question.host = answer, answer.host
         question.rounds.append(answer.calls)
         question.must_finish = _is_full(question.rounds) or deadline.passed
+        if is_supervised and deadline.passed:
+            world.signals.emit("branch_stale", origin.chat)

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from nimbus_model.board.kernel import Kernel
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
+from nimbus_model.firmware.cortex.signals import Signals
 from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.provider.wire import wire_name
 from nimbus_model.firmware.store.history import History
@@ -84,7 +85,10 @@ def _objection(tool: json.Object, origin: Origin) -> ToolResult | None:
 
 
 class Tools:
-    def __init__(self, kernel: Kernel, audit: History, calendar: Calendar) -> None:
+    def __init__(
+        self, kernel: Kernel, audit: History, calendar: Calendar, signals: Signals
+    ) -> None:
+        self._signals = signals
         self._kernel, self._audit, self._calendar = kernel, audit, calendar
         self._descriptions = {tool["name"]: tool for tool in json_asset("tools.json")}
         self._handlers: dict[str, Handler] = {}
@@ -111,6 +115,10 @@ class Tools:
         tags = f"{origin.source} {origin.space} {error if result.error_type else 'ok'}"
         now, duration_ms = self._calendar.now() or 0, self._kernel.uptime_ms - started
         self._audit.append(Entry("system", "tool", "log", text, now, "", tags, duration_ms))
+        if result.error_type in ("failed", "timeout"):
+            self._signals.emit("tool_failed", name)
+        if not result.error_type and name == "memory.write":
+            self._signals.emit("memory_saved", origin.space)
         return result
 
     def _dispatch(self, name: str, arguments: json.Json, origin: Origin) -> ToolResult:

@@ -111,11 +111,15 @@ class Turn:
         ttl = json.text(item, "ttl")
         if ttl and ttl not in TTL_HOURS:
             self.notes.add(f"{where}.ttl", "ignored, unknown name")
+        kind = json.text(item, "type")
+        if kind and kind not in fact.TYPES:
+            self.notes.add(f"{where}.type", "ignored, unknown name")
         return {
             "content": self.notes.cap(item["content"], fact.CONTENT_MAX, f"{where}.content"),
             "importance": json.printed(importance),
             "permanent": item.get("permanent") is True,
             **({"ttl": ttl} if ttl in TTL_HOURS else {}),
+            **({"type": kind} if kind in fact.TYPES else {}),
         }
 
     def _known_op(self, item: json.Json, where: str) -> json.Object | None:

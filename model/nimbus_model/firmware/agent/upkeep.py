@@ -72,11 +72,14 @@ class Upkeep:
 
     def _reembed_one(self) -> bool:
         world, config = self._world, EmbeddingConfig.load(self._world.settings)
+        if world.memory.may_have_stale_vectors:
+            world.memory.may_have_stale_vectors, self._settled_label = False, ""
+            self._resume_reembedding = Deadline(self._board.kernel, _REEMBED_PAUSE_MS)
         if config.label == self._settled_label or not self._resume_reembedding.passed:
             return False
         self._settled_label = ""
         is_current = world.memory.searchable(EVERY_SPACE)
-        for store in world.memory.stores:
+        for store in (*world.memory.stores, world.memory.episodes):
             if old := next((fact for fact in store if not is_current(fact)), None):
                 deadline = Deadline(self._board.kernel, EMBED_TIMEOUT_MS)
                 vector = world.provider.embed(config, old.content, deadline)

@@ -5,6 +5,8 @@ from nimbus_model.firmware.agent.body import Body
 from nimbus_model.firmware.agent.media_slot import PendingMedia
 from nimbus_model.firmware.agent.memory import Memory
 from nimbus_model.firmware.agent.tools import Tools
+from nimbus_model.firmware.cortex.breakers import Breakers
+from nimbus_model.firmware.cortex.signals import Signals
 from nimbus_model.firmware.net.tls import Tls
 from nimbus_model.firmware.provider.provider import Provider
 from nimbus_model.firmware.provider.speech import Speech
@@ -24,16 +26,23 @@ class World:
         self.tls = Tls(board, options.tls_memory)
         self.settings = Settings(board)
         self.calendar = Calendar(board.kernel)
-        self.provider = Provider(board, self.tls, self.settings, options)
+        self.signals = Signals(board, self.settings)
+        self.breakers = Breakers(board, self.settings, self.signals)
+        self.bulletin_outcome = "due"
+        self.provider = Provider(board, self.tls, self.settings, options, self.breakers)
         self.history = History(board, options)
         self.memory = Memory(board, options, self.settings, self.calendar, self.provider)
         self.body = Body(board, self.settings)
-        self.tools = Tools(board.kernel, self.history, self.calendar)
+        self.tools = Tools(board.kernel, self.history, self.calendar, self.signals)
         self.speech = Speech(board, self.provider, self.settings, options)
         self.jobs = Jobs(board, self.calendar, options)
         self.media: PendingMedia | None = None
         self.files = Files(board.card, options) if board.card else None
         self.skills = Skills(board.card, options) if board.card else None
+
+    @property
+    def has_heap_for_work(self) -> bool:
+        return self.board.internal.free >= self.options.turn_floor
 
     def has_lost_card(self) -> bool:
         return self.board.card is not None and self.board.card.names("/") is None

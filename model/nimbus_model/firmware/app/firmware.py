@@ -18,6 +18,7 @@ from nimbus_model.firmware.agent.upkeep import Upkeep
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.app.ballast import reserve_ballast, shape_heap
 from nimbus_model.firmware.app.console import Console, start_network
+from nimbus_model.firmware.cortex.cortex import Cortex
 from nimbus_model.firmware.net.http_client import NO_LIMIT_MS
 from nimbus_model.firmware.store import spool
 from nimbus_model.firmware.store.options import Options
@@ -58,6 +59,7 @@ class _Firmware:
         router = Router(world.settings)
         self._web_chat = WebChat(router, world, agent, inbox)
         self._sub_agents = SubAgents(world, agent, self._send)
+        self._cortex = Cortex(world, self._sub_agents)
         add_routes(router, world, agent)
         self._server = HttpServer(board, inbox, router.handle)
 
@@ -101,11 +103,20 @@ class _Firmware:
             self._telegram.step()
             if self._inbox.jobs or has_more or self._has_loose_ends():
                 continue
-            if idle_ms := self._sub_agents.idle_ms() if self._telegram.is_at_rest else NO_LIMIT_MS:
+            if idle_ms := self._idle_ms() if self._telegram.is_at_rest else NO_LIMIT_MS:
                 self._telegram.wait(self._inbox.arrived, idle_ms)
             else:
                 with self._agent.writer:
-                    self._sub_agents.step()
+                    self._work_in_the_background()
+
+    def _idle_ms(self) -> int:
+        return min(self._sub_agents.idle_ms(), self._cortex.idle_ms())
+
+    def _work_in_the_background(self) -> None:
+        if not self._sub_agents.idle_ms():
+            self._sub_agents.step()
+        elif not self._cortex.idle_ms():
+            self._cortex.step()
 
     def _send(self, chat: str, text: str) -> None:
         if chat == "web":

@@ -38,6 +38,16 @@ class StoredFile(NamedTuple):
 
 
 @dataclass
+class Cancellation:
+    signal: Signal
+    is_raised: bool = False
+
+    def call_off(self) -> None:
+        self.is_raised = True
+        self.signal.notify()
+
+
+@dataclass
 class HttpRequest:
     method: str
     path: str
@@ -47,6 +57,11 @@ class HttpRequest:
     ending: bytes = b""
     headers: str = ""
     sink: BodySink | None = None
+    cancellation: Cancellation | None = None
+
+    @property
+    def is_cancelled(self) -> bool:
+        return bool(self.cancellation and self.cancellation.is_raised)
 
     @classmethod
     def json(cls, path: str, body: json.Object) -> Self:
@@ -76,6 +91,7 @@ class Failure(StrEnum):
     BUSY = "TLS slot busy"
     ABANDONED = "answer could not be kept"
     UNREADABLE = "file could not be read"
+    CANCELLED = "the client has left"
 
 
 _FAILURES = {
@@ -156,11 +172,16 @@ class HttpConnection:
         signal.wait(min(limit_ms, self._deadline.left_ms), self._stream.is_readable)
 
     def fetch(self, service: Service, request: HttpRequest, deadline: Deadline) -> HttpResult:
+        if request.is_cancelled:
+            return HttpResult(Failure.CANCELLED)
         if failure := self.send(service, request, deadline):
             return HttpResult(failure)
-        while not (result := self.poll()):
-            self.wait()
-        return result
+        while not request.is_cancelled:
+            if result := self.poll():
+                return result
+            self.wait(request.cancellation.signal if request.cancellation else None)
+        self.close()
+        return HttpResult(Failure.CANCELLED)
 
     def close(self) -> None:
         if self._stream:

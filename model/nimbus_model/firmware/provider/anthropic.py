@@ -36,6 +36,7 @@ def _write(question: Question, is_plain: bool) -> json.Object:
         "max_tokens": _MAX_TOKENS,
         "system": question.instructions,
         "messages": list(_messages(question)),
+        **question.sampling(highest=1),
     }
     if question.wants_turn:
         request["tools"] = list(wire.offered_tools(question, "input_schema"))
@@ -47,12 +48,15 @@ def _write(question: Question, is_plain: bool) -> json.Object:
     return request
 
 
+def _judge(stop_reason: str) -> str:
+    if stop_reason in ("end_turn", "tool_use", "stop_sequence"):
+        return ""
+    return wire.REFUSED if stop_reason == "refusal" else wire.INCOMPLETE
+
+
 def _read(response: json.Json) -> ProviderAnswer:
-    reason = json.text(response, "stop_reason")
-    if reason == "refusal":
-        return wire.refused()
-    if reason not in ("end_turn", "tool_use", "stop_sequence"):
-        return ProviderAnswer("incomplete answer")
+    if problem := _judge(json.text(response, "stop_reason")):
+        return wire.failed(problem)
     answer, blocks = ProviderAnswer(), json.items(response, "content")
     for block in blocks:
         if json.text(block, "type") == "tool_use":
@@ -64,4 +68,14 @@ def _read(response: json.Json) -> ProviderAnswer:
     return answer
 
 
-ANTHROPIC = Wire("/v1/messages", _write, _read, has_plain_form=True)
+def _read_event(event: json.Json, answer: ProviderAnswer) -> str:
+    kind, delta = json.text(event, "type"), json.get(event, "delta")
+    if kind in ("message_delta", "error"):
+        answer.fail(_judge(json.text(delta, "stop_reason")))
+    answer.has_content |= kind == "message_stop"
+    holder = json.get(event, "message") if kind == "message_start" else event
+    answer.take_usage(holder, "input_tokens", "output_tokens")
+    return json.text(delta, "text") if json.text(delta, "type") == "text_delta" else ""
+
+
+ANTHROPIC = Wire("/v1/messages", _write, _read, _read_event, has_plain_form=True)

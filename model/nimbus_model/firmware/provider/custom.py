@@ -32,7 +32,9 @@ def _write(question: Question, is_plain: bool) -> json.Object:
     if wants_json and is_plain:
         schema = json.dump(json_asset("turn_schema.json")).decode()
         system += f"\n\n{prompt_text('schema')}\n{schema}"
-    request: json.Object = {"messages": list(_messages(system, question))}
+    request: json.Object = {"messages": list(_messages(system, question)), **question.sampling()}
+    if question.listening:
+        request["stream_options"] = {"include_usage": True}
     if question.tools:
         offered = wire.offered_tools(question, "parameters")
         request["tools"] = [{"type": "function", "function": tool} for tool in offered]
@@ -44,13 +46,17 @@ def _write(question: Question, is_plain: bool) -> json.Object:
     return request
 
 
+def _judge(choice: json.Json, message: json.Json) -> str:
+    reason = json.text(choice, "finish_reason")
+    if json.text(message, "refusal") or reason == "content_filter":
+        return wire.REFUSED
+    return wire.INCOMPLETE if reason == "length" else ""
+
+
 def _read(response: json.Json) -> ProviderAnswer:
     choice = next(iter(json.items(response, "choices")), None)
-    message, reason = json.get(choice, "message"), json.text(choice, "finish_reason")
-    if json.text(message, "refusal") or reason == "content_filter":
-        return wire.refused()
-    if reason == "length":
-        return ProviderAnswer("incomplete answer")
+    if problem := _judge(choice, message := json.get(choice, "message")):
+        return wire.failed(problem)
     answer = ProviderAnswer()
     for call in json.items(message, "tool_calls"):
         name, arguments = (json.text(call, "function", key) for key in ("name", "arguments"))
@@ -61,4 +67,12 @@ def _read(response: json.Json) -> ProviderAnswer:
     return answer
 
 
-CUSTOM = Wire("/v1/chat/completions", _write, _read, has_plain_form=True)
+def _read_event(event: json.Json, answer: ProviderAnswer) -> str:
+    choice = next(iter(json.items(event, "choices")), None)
+    answer.fail(_judge(choice, json.get(choice, "delta")))
+    answer.has_content |= bool(json.text(choice, "finish_reason"))
+    answer.take_usage(event, "prompt_tokens", "completion_tokens")
+    return json.text(choice, "delta", "content")
+
+
+CUSTOM = Wire("/v1/chat/completions", _write, _read, _read_event, has_plain_form=True)

@@ -22,6 +22,7 @@ def _write(question: Question, is_plain: bool) -> json.Object:
         "instructions": question.instructions,
         "input": list(_items(question)) if question.rounds else question.input,
         "store": False,
+        **question.sampling(),
     }
     if question.tools:
         request["tools"] = [
@@ -37,7 +38,7 @@ def _write(question: Question, is_plain: bool) -> json.Object:
 
 def _read(response: json.Json) -> ProviderAnswer:
     if json.text(response, "status") != "completed":
-        return ProviderAnswer("incomplete answer")
+        return wire.failed(wire.INCOMPLETE)
     answer, last = ProviderAnswer(), None
     for item in json.items(response, "output"):
         if json.text(item, "type") == "function_call":
@@ -45,11 +46,22 @@ def _read(response: json.Json) -> ProviderAnswer:
         elif json.text(item, "type") == "message":
             last = [last, *json.items(item, "content")][-1]
     if json.text(last, "type") == "refusal":
-        return wire.refused()
+        return wire.failed(wire.REFUSED)
     if answer.is_empty and isinstance(json.get(last, "text"), str):
         answer.take_text(json.text(last, "text"))
     answer.take_usage(response, "input_tokens", "output_tokens")
     return answer
 
 
-OPENAI = Wire("/v1/responses", _write, _read, has_plain_form=False)
+def _read_event(event: json.Json, answer: ProviderAnswer) -> str:
+    kind = json.text(event, "type")
+    if kind == "response.refusal.delta":
+        answer.fail(wire.REFUSED)
+    if kind in ("response.incomplete", "response.failed", "error"):
+        answer.fail(wire.INCOMPLETE)
+    answer.has_content |= kind == "response.completed"
+    answer.take_usage(json.get(event, "response"), "input_tokens", "output_tokens")
+    return json.text(event, "delta") if kind == "response.output_text.delta" else ""
+
+
+OPENAI = Wire("/v1/responses", _write, _read, _read_event, has_plain_form=False)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from nimbus_model.board.board import Board
+from nimbus_model.firmware.cortex.breakers import SWITCHED_OFF, Breakers
 from nimbus_model.firmware.net.http_client import (
     Failure,
     HttpConnection,
@@ -14,8 +15,9 @@ from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.net.tls import Tls
 from nimbus_model.firmware.provider.anthropic import ANTHROPIC
 from nimbus_model.firmware.provider.custom import CUSTOM, without_fence
+from nimbus_model.firmware.provider.deltas import Deltas
 from nimbus_model.firmware.provider.openai import OPENAI
-from nimbus_model.firmware.provider.wire import ProviderAnswer, Question
+from nimbus_model.firmware.provider.wire import Listening, ProviderAnswer, Question
 from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
 from nimbus_model.firmware.store.fact import quantise
 from nimbus_model.firmware.store.options import Options
@@ -36,6 +38,13 @@ def _is_worth_retrying(result: HttpResult) -> bool:
     return result.status == 429 or result.status >= 500
 
 
+def _request_for(host: str, model: str, question: Question, is_plain: bool = False) -> HttpRequest:
+    body = {"model": model, **_WIRES[host].write(question, is_plain)}
+    return HttpRequest.json(
+        _WIRES[host].path, body | ({"stream": True} if question.listening else {})
+    )
+
+
 def read_answer(result: HttpResult, read: Callable[[json.Json], ProviderAnswer]) -> ProviderAnswer:
     if result.succeeded:
         return read(json.parse(result.body))
@@ -43,7 +52,10 @@ def read_answer(result: HttpResult, read: Callable[[json.Json], ProviderAnswer])
 
 
 class Provider:
-    def __init__(self, board: Board, tls: Tls, settings: Settings, options: Options) -> None:
+    def __init__(
+        self, board: Board, tls: Tls, settings: Settings, options: Options, breakers: Breakers
+    ) -> None:
+        self._breakers = breakers
         self._board, self._settings, self._options = board, settings, options
         self._arbiter = TlsArbiter(board, tls)
         self._second_slot = HttpConnection(board, tls)
@@ -72,6 +84,8 @@ class Provider:
 
     def fetch_patiently(self, host: str, request: HttpRequest, deadline: Deadline) -> HttpResult:
         result = self.fetch(host, request, deadline)
+        if request.sink and result.status // 100 == 2:
+            return result
         pause = max(_RETRY_PAUSE_MS, result.retry_after_ms)
         if not _is_worth_retrying(result) or pause > min(_RETRY_PAUSE_MAX_MS, deadline.left_ms - 1):
             return result
@@ -85,26 +99,20 @@ class Provider:
             if answer.host:
                 failure = f"{answer.host}: {answer.problem}"
                 self._board.log("W", "provider", f"{failure}, failing over to {host}")
-            answer = self.ask_host(host, "" if answer.host else question.model, question)
+            answer = self._ask_unless_off(host, "" if answer.host else question.model, question)
             if not answer.problem or answer.is_verdict:
                 break
         return answer
 
     def ask_host(self, host: str, model: str, question: Question) -> ProviderAnswer:
-        wire, model = _WIRES[host], model or self._settings.of_host(host, "Model")
-
-        def request(is_plain: bool) -> HttpRequest:
-            return HttpRequest.json(wire.path, {"model": model, **wire.write(question, is_plain)})
-
-        until = self.deadline()
-        result = self.fetch_patiently(host, request(is_plain=False), until)
-        if result.status == 400 and wire.has_plain_form and question.wants_turn:
-            self._board.log("W", host, "HTTP 400, asking more plainly")
-            result = self.fetch(host, request(is_plain=True), until)
-        answer = read_answer(result, wire.read)
+        model = model or self._settings.of_host(host, "Model")
+        if question.listening:
+            answer = self._ask_in_pieces(host, model, question, question.listening)
+        else:
+            answer = self._ask_whole(host, model, question)
         if not (answer.problem or answer.has_content or (answer.calls and question.tools)):
             answer = ProviderAnswer("no text in the answer")
-        if wire is CUSTOM and question.wants_turn and answer.has_content:
+        if host == "custom" and question.wants_turn and answer.has_content:
             answer.take_text(without_fence(answer.content.decode()))
         answer.host, answer.model = host, model
         return answer
@@ -112,6 +120,8 @@ class Provider:
     def embed(self, config: EmbeddingConfig, text: str, deadline: Deadline) -> ProviderAnswer:
         if not self.can_embed:
             return ProviderAnswer("no API key")
+        if not self._breakers.allows("embeddings"):
+            return ProviderAnswer(SWITCHED_OFF)
         body = {"model": config.model, "input": cap_utf8(text, _EMBED_INPUT_MAX)}
         request = HttpRequest.json(
             "/v1/embeddings", {**body, "dimensions": config.dimensions, "encoding_format": "float"}
@@ -126,4 +136,34 @@ class Provider:
                 ProviderAnswer(content=vector) if fits else ProviderAnswer("wrong embedding size")
             )
 
-        return read_answer(slot.fetch(self._settings.service("openai"), request, deadline), read)
+        answer = read_answer(slot.fetch(self._settings.service("openai"), request, deadline), read)
+        if not answer.is_verdict:
+            self._breakers.note("embeddings", answer.problem)
+        return answer
+
+    def _ask_whole(self, host: str, model: str, question: Question) -> ProviderAnswer:
+        wire, until = _WIRES[host], self.deadline()
+        result = self.fetch_patiently(host, _request_for(host, model, question), until)
+        if result.status == 400 and wire.has_plain_form and question.wants_turn:
+            self._board.log("W", host, "HTTP 400, asking more plainly")
+            result = self.fetch(host, _request_for(host, model, question, is_plain=True), until)
+        return read_answer(result, wire.read)
+
+    def _ask_in_pieces(
+        self, host: str, model: str, question: Question, listening: Listening
+    ) -> ProviderAnswer:
+        deltas, request = Deltas(_WIRES[host], listening), _request_for(host, model, question)
+        request.sink, request.cancellation = deltas.take, listening.cancellation
+        result = self.fetch_patiently(host, request, self.deadline())
+        if result.failure in (Failure.CANCELLED, Failure.OUT_OF_MEMORY):
+            return ProviderAnswer(result.describe(), is_verdict=True)
+        return deltas.finish("" if result.succeeded else result.describe())
+
+    def _ask_unless_off(self, host: str, model: str, question: Question) -> ProviderAnswer:
+        if not self._breakers.allows(host):
+            return ProviderAnswer(SWITCHED_OFF, host=host)
+        answer = self.ask_host(host, model, question)
+        is_as_set = not model and question.temperature is None
+        if not answer.problem or (is_as_set and not answer.is_verdict):
+            self._breakers.note(host, answer.problem)
+        return answer

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from nimbus_model.firmware.net.http_client import Cancellation
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import json_asset, prompt_text
 from nimbus_model.firmware.util.text import cap_utf8
 
 TURN_TOOL = "orch_turn"
+INCOMPLETE, REFUSED = "incomplete answer", "the model refused"
 _LABEL_MAX = 128
 _ON_THE_WIRE = str.maketrans({".": "_", "_": "-_", "-": "--"})
 
@@ -22,6 +24,11 @@ class ToolUse:
     has_failed: bool = False
 
 
+class Listening(NamedTuple):
+    on_text: Callable[[str], None]
+    cancellation: Cancellation
+
+
 @dataclass
 class Question:
     wants_turn: bool
@@ -32,6 +39,13 @@ class Question:
     must_finish: bool = False
     host: str = ""
     model: str = ""
+    temperature: float | None = None
+    listening: Listening | None = None
+
+    def sampling(self, highest: float = 2) -> json.Object:
+        if self.temperature is None:
+            return {}
+        return {"temperature": json.printed(min(self.temperature, highest))}
 
 
 @dataclass
@@ -50,6 +64,14 @@ class ProviderAnswer:
     def is_empty(self) -> bool:
         return not self.has_content and not self.calls
 
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def fail(self, problem: str) -> None:
+        if problem:
+            self.problem, self.is_verdict = problem, problem == REFUSED
+
     def take_text(self, text: str) -> None:
         self.content, self.has_content = text.encode(), True
 
@@ -61,12 +83,13 @@ class ProviderAnswer:
             self.calls.append(ToolUse(*labels, arguments))
 
     def take_usage(self, response: json.Json, used: str, made: str) -> None:
-        self.input_tokens = json.integer(response, "usage", used) or 0
-        self.output_tokens = json.integer(response, "usage", made) or 0
+        taken, given = (json.integer(response, "usage", name) for name in (used, made))
+        self.input_tokens = self.input_tokens if taken is None else taken
+        self.output_tokens = self.output_tokens if given is None else given
 
 
-def refused() -> ProviderAnswer:
-    return ProviderAnswer("the model refused", is_verdict=True)
+def failed(problem: str) -> ProviderAnswer:
+    return ProviderAnswer(problem, is_verdict=problem == REFUSED)
 
 
 def answer_of(text: str) -> ProviderAnswer:
@@ -77,6 +100,7 @@ class Wire(NamedTuple):
     path: str
     write: Callable[[Question, bool], json.Object]
     read: Callable[[json.Json], ProviderAnswer]
+    read_event: Callable[[json.Json, ProviderAnswer], str]
     has_plain_form: bool
 
 

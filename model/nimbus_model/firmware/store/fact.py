@@ -13,6 +13,7 @@ from nimbus_model.firmware.util.text import cap_utf8, parse_integer
 CONTENT_MAX = 1200
 NO_EXPIRY = -1
 DEFAULT_TTL_HOURS = 720
+TYPES = ("fact", "identity", "decision", "preference", "goal", "event", "observation")
 _LABEL_MAX = 80
 
 
@@ -54,6 +55,7 @@ class FactState:
     created: int = 0
     permanent: bool = False
     creator: bool = False
+    type: str = "fact"
 
     @property
     def is_protected(self) -> bool:
@@ -79,6 +81,7 @@ class Fact:
             json.integer(record, "created") or 0,
             json.boolean(record, "permanent") or False,
             json.boolean(record, "creator") or False,
+            record["type"] if record.get("type") in TYPES else "fact",
         )
         return cls(
             json.integer(record, "id") or 0,
@@ -106,4 +109,5 @@ class Fact:
             "creator": self.state.creator,
             "embedding": self.embedding,
             "vector": to_base64(self.vector),
+            **({} if self.state.type == "fact" else {"type": self.state.type}),
         }

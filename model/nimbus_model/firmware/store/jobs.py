@@ -40,6 +40,7 @@ class Job:
     # These are not stored.
     changed_ms: int = 0
     next_poll_ms: int = 0
+    heard_ms: int = 0
     failed_polls: int = 0
     is_handed_over: bool = False
 

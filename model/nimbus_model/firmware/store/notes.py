@@ -1,4 +1,4 @@
-"""Short texts that are replaced whole: a space's running memory, and a chat's summary."""
+"""Short texts that are replaced whole: running memories, summaries and the bulletin."""
 
 from typing import NamedTuple, Self
 
@@ -24,6 +24,10 @@ class NoteFile:
     @classmethod
     def summary(cls, board: Board, chat: str, options: Options) -> Self:
         return cls(board, f"summaries/{chat}", options)
+
+    @classmethod
+    def bulletin(cls, board: Board, options: Options) -> Self:
+        return cls(board, "bulletin", options)
 
     def load(self) -> Note:
         notes = [Note()]

@@ -7,6 +7,7 @@ from nimbus_model.firmware.util.assets import json_asset
 from nimbus_model.firmware.util.text import (
     byte_length,
     cap_utf8,
+    clamp,
     parse_integer,
     repair_utf8,
     split_list,
@@ -14,6 +15,7 @@ from nimbus_model.firmware.util.text import (
 )
 
 _SPACE = "nimbus"
+_COUNTER_MAX = 2**52
 _TURN_HOSTS = {"openai", "anthropic", "custom"}
 _PREFIXES = {
     "openai": "oai",
@@ -40,6 +42,16 @@ class Settings:
     def is_on(self, name: str) -> bool:
         return self.get(name) == "1"
 
+    def number(self, name: str) -> int:
+        lowest, highest = (int(self._declared[name][end]) for end in ("from", "to"))
+        return clamp(parse_integer(self.get(name)) or 0, lowest, highest)
+
+    def take_number(self, name: str, lowest: int = 1) -> int:
+        counted = parse_integer(self.get(name)) or 0
+        number = max(0 if counted > _COUNTER_MAX else counted, lowest)
+        self.set(name, str(number + 1))
+        return number
+
     def set(self, name: str, value: str) -> bool:
         stored = self._board.nvs.set(_SPACE, name, value.encode())
         if not stored:
@@ -61,6 +73,10 @@ class Settings:
             return ""
         if kind == "switch":
             return "" if value in ("0", "1") else "must be 0 or 1"
+        if kind == "number":
+            lowest, highest = self._declared[name]["from"], self._declared[name]["to"]
+            fits = (number := parse_integer(value)) is not None and lowest <= number <= highest
+            return "" if fits else f"must be from {lowest} to {highest}"
         if kind == "chats":
             valid = all(parse_integer(chat) is not None for chat in _items(value))
             return "" if valid else "must be chat ids with commas between"

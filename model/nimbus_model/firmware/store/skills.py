@@ -51,10 +51,11 @@ class Skills:
         return list(filter(None, map(self.find, self._shelf.names())))
 
     def save(self, skill: Skill) -> str:
-        others = [other for other in self.all() if other.id != skill.id]
+        others = [self.find(name) for name in self._shelf.names() if name != skill.id]
         if len(others) >= _SKILLS_MAX:
             return "the store holds its 32 skills; delete one"
-        if not skill.is_approved and sum(not each.is_approved for each in others) >= _PENDING_MAX:
+        pending = sum(not (each and each.is_approved) for each in others)
+        if not skill.is_approved and pending >= _PENDING_MAX:
             return "4 skills already await approval"
         content = json.dump({"version": 1, **skill.to_json(), "md": skill.text})
         return "" if self._shelf.put(skill.id, content, self._options) else "it could not be stored"

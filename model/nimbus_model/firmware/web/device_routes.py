@@ -95,6 +95,7 @@ def _change_settings(world: World, request: Request) -> Response:
     stored = not clears_memory or _running_memory(world).save(Note())
     for name, value in changes:
         stored &= settings.set(name, settings.fit(name, value))
+    world.breakers.reset()
     if not stored:
         return Response.error(507, "not stored")
     cut = [name for name, value in changes if settings.fit(name, value) != value]

@@ -31,6 +31,7 @@ def _entry(fact: Fact) -> json.Object:
         "creator": fact.state.creator,
         "source": fact.source,
         "space": fact.space,
+        "type": fact.state.type,
         "ttlHours": fact.state.ttl_hours,
         "tsHours": int(fact.state.created / 3600),
     }

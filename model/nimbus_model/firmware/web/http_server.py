@@ -10,6 +10,7 @@ from nimbus_model.board.kernel import Signal
 from nimbus_model.firmware.agent.inbox import Inbox
 from nimbus_model.firmware.net.http_reader import HttpMessage, HttpReader, State
 from nimbus_model.firmware.net.stream import Deadline, Stream
+from nimbus_model.firmware.web.event_stream import EventStream
 from nimbus_model.firmware.web.request import Response
 
 _CLIENTS_MAX = 4
@@ -28,8 +29,14 @@ _REASONS = {
     408: "Request Timeout",
     409: "Conflict",
     413: "Content Too Large",
+    502: "Bad Gateway",
     503: "Service Unavailable",
 }
+_LAST_HEADERS = (
+    "X-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\n"
+    "Cache-Control: no-store\r\nConnection: close\r\n\r\n"
+)
+_STREAM_HEAD = f"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n{_LAST_HEADERS}".encode()
 _REFUSALS = {
     State.READING: Response.error(408, "the request stalled"),
     State.TOO_LARGE: Response.error(413, "the request is too large"),
@@ -48,6 +55,7 @@ Handler = Callable[[HttpMessage, Caller], Response | None]
 class _Phase(Enum):
     READING = auto()
     WAITING = auto()
+    STREAMING = auto()
     DRAINING = auto()
     FINISHED = auto()
 
@@ -60,6 +68,8 @@ class _Client:
     phase: _Phase = _Phase.READING
     job: Callable[[], None] | None = None
     response: Response | None = None
+    events: EventStream | None = None
+    has_head: bool = False
 
 
 class HttpServer:
@@ -98,6 +108,8 @@ class HttpServer:
             self._read_request(client)
         if client.phase is _Phase.WAITING:
             self._await_turn_task(client)
+        if client.phase is _Phase.STREAMING and client.events:
+            self._forward_events(client, client.events)
         if client.phase is _Phase.DRAINING:
             client.stream.read()
             if client.stream.read() is None or client.deadline.passed:
@@ -118,30 +130,49 @@ class HttpServer:
 
     def _defer(self, client: _Client) -> None:
         def job() -> None:
-            client.response = self._handler(client.reader.message, Caller.TURN_TASK)
+            response = self._handler(client.reader.message, Caller.TURN_TASK)
+            if response and response.produce:
+                client.events = EventStream(self._answered, self._inbox.arrived)
+                self._answered.notify()
+                response = response.produce(client.events)
+            client.response = response
             self._answered.notify()
 
         client.job = job
-        waiting = sum(other.phase is _Phase.WAITING for other in self._clients)
+        waiting = sum(other.phase in (_Phase.WAITING, _Phase.STREAMING) for other in self._clients)
         if waiting == _CLIENTS_MAX - 1 or not self._inbox.push(job):
             self._respond(client, Response.error(503, "busy"))
         else:
             client.phase, client.deadline = _Phase.WAITING, self._after(_TURN_TASK_WAIT_MS)
 
     def _await_turn_task(self, client: _Client) -> None:
-        if client.response:
+        if client.events:
+            client.phase = _Phase.STREAMING
+        elif client.response:
             self._respond(client, client.response)
         elif client.deadline.passed and not self._inbox.withdraw(client.job):
             client.deadline = self._after(_TURN_TASK_WAIT_MS)
         elif client.deadline.passed:
             self._respond(client, Response.error(503, "busy"))
 
+    def _forward_events(self, client: _Client, events: EventStream) -> None:
+        if client.response and not events.has_begun:
+            self._respond(client, client.response)
+            return
+        client.deadline, is_there = self._after(_TRANSFER_TIMEOUT_MS), True
+        if data := events.take():
+            is_there = client.stream.write(data if client.has_head else _STREAM_HEAD + data)
+            client.has_head = True
+        if client.response:
+            client.phase = _Phase.FINISHED
+        elif not is_there or client.stream.read() is None:
+            events.cancellation.call_off()
+            client.phase = _Phase.FINISHED
+
     def _respond(self, client: _Client, response: Response) -> None:
         head = (
             f"HTTP/1.1 {response.status} {_REASONS.get(response.status, 'Error')}\r\n"
             f"Content-Type: {response.content_type}\r\nContent-Length: {len(response.body)}\r\n"
-            "X-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\n"
-            "Cache-Control: no-store\r\nConnection: close\r\n\r\n"
         )
-        client.stream.write(head.encode() + response.body)
+        client.stream.write((head + _LAST_HEADERS).encode() + response.body)
         client.phase = _Phase.FINISHED

@@ -1,17 +1,20 @@
 """An HTTP request as the routes see it, and their answer."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Self
 from urllib.parse import unquote_to_bytes
 
 from nimbus_model.firmware.net.http_reader import HttpMessage
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.text import parse_integer, repair_utf8
+from nimbus_model.firmware.web.event_stream import EventStream
 
 
 class Response(NamedTuple):
     status: int
     body: bytes = b""
     content_type: str = "application/json"
+    produce: "Callable[[EventStream], Response] | None" = None
 
     @classmethod
     def of(cls, value: json.Object, status: int = 200) -> Self:
@@ -61,6 +64,9 @@ class Request:
 
     def integer(self, name: str) -> int | None:
         return parse_integer(self.text(name))
+
+    def path_part(self, number: int) -> bytes:
+        return unquote_to_bytes(path_of(self.message).split("/")[number].encode("latin-1"))
 
     def typed(self) -> json.Object:
         body = json.parse(self.message.body)

@@ -48,12 +48,19 @@ class Router:
             return Response(status, asset("dashboard.html").encode(), "text/html; charset=utf-8")
         if not self._is_authorised(message):
             return Response.error(401, "wrong or missing token")
-        methods = self._routes.get(path_of(message))
+        methods = self._methods_at(path_of(message))
         if not methods:
             return Response.error(404, "no such route")
         if message.method not in methods:
             return Response.error(405, "wrong method")
         return methods[message.method](message, caller)
+
+    def _methods_at(self, path: str) -> dict[str, http_server.Handler] | None:
+        parts = path.split("/")
+        starred = (
+            "/".join([*parts[:at], "*", *parts[at + 1 :]]) for at in range(len(parts)) if parts[at]
+        )
+        return self._routes.get(path) or next(filter(None, map(self._routes.get, starred)), None)
 
     def _is_authorised(self, message: HttpMessage) -> bool:
         token = self._settings.get("webTok")

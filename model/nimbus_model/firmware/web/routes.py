@@ -2,6 +2,8 @@
 
 from nimbus_model.firmware.agent.agent import Agent
 from nimbus_model.firmware.agent.world import World
+from nimbus_model.firmware.web.chat_routes import add_chat_routes
+from nimbus_model.firmware.web.cortex_routes import add_cortex_routes
 from nimbus_model.firmware.web.device_routes import add_device_routes
 from nimbus_model.firmware.web.fact_routes import add_fact_routes
 from nimbus_model.firmware.web.history_routes import add_history_routes
@@ -16,6 +18,8 @@ def add_routes(router: Router, world: World, agent: Agent) -> None:
     add_memory_routes(router, world, agent)
     add_fact_routes(router, world)
     add_history_routes(router, world)
+    add_chat_routes(router, world)
+    add_cortex_routes(router, world)
     add_mcp_route(router, world)
     if world.skills:
         add_skill_routes(router, world.skills)

@@ -1,0 +1,1 @@
+"""The device's watch over itself and its memory."""
