@@ -309,7 +309,7 @@ def test_every_panel_on_native(browser, backends, tmp_path):
         assert "21 of 5000" in page.text()
         check_facts(page)
         check_cortex(page)
-    check_every_panel(page)
+        check_every_panel(page)
         check_archive(page)
         check_history(page)
         check_mind(page)

@@ -171,7 +171,8 @@ class _Attempt:
         seen.free = {name: int(n) for name, n in re.findall(r" (heap|psram)=([0-9]+)", status)}
         # Only what is stored counts.
         self._runner.step(Step(reboot="power"))
-        seen.holdings = Holdings.read(bench)
+        sessions = sorted({step.chat.session for step in self._steps if step.chat})
+        seen.holdings = Holdings.read(bench, sessions)
 
 
 def attempt(

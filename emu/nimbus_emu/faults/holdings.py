@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Self
 from urllib.parse import quote
@@ -48,6 +48,14 @@ def _messages(bench: Bench) -> Iterator[str]:
         cursor = f"&before={quote(str(page['nextBefore']))}"
 
 
+def _exchanges(bench: Bench, session: str) -> Iterator[str]:
+    target = f"/sessions/{quote(session, safe='')}/history?limit=100"
+    response = bench.request(Request("GET", target, bench.authorisation()))
+    if not response or response.status != 404:
+        for episode in _get(bench, target)["episodes"]:
+            yield f"{session}: {episode['user_message']}: {episode['ai_response']}"
+
+
 def wait_for_sub_agents(bench: Bench) -> None:
     for _ in range(_JOB_MINUTES):
         jobs = _get(bench, "/api/orch")["jobs"]
@@ -74,7 +82,7 @@ class Holdings:
     messages: Counter[str] = field(default_factory=Counter)
 
     @classmethod
-    def read(cls, bench: Bench) -> Self:
+    def read(cls, bench: Bench, chat_sessions: Iterable[str] = ()) -> Self:
         orch = _get(bench, "/api/orch")
         items = {
             "running memory": orch["mem"],
@@ -91,7 +99,8 @@ class Holdings:
         # The journal forgets a sub-agent after a while, but its transcript stays.
         sessions = _get(bench, "/api/sessions")["sessions"]
         items |= {each["id"]: "run" for each in sessions if each["channel"] == "agent"}
-        return cls(items, Counter(_messages(bench)))
+        exchanges = (each for session in chat_sessions for each in _exchanges(bench, session))
+        return cls(items, Counter([*_messages(bench), *exchanges]))
 
     def damage(self, before: Self, after: Self, was_acknowledged: bool) -> Iterator[str]:
         """`before` and `after` are what the device holds around the step when nothing fails."""
