@@ -40,7 +40,7 @@ def test_a_broken_limit_fails_at_its_line(cli, scenario, target, limit, steps, d
 def test_a_small_stack_breaks_stack_headroom_and_the_model_skips_it(cli, scenario):
     path = scenario(f"""
         limits: {{stack_headroom: 2 KB}}
-        device: {{options: {{turn_stack: 9500}}}}
+        device: {{options: {{turn_stack: 11500}}}}
         steps: [{TURN}]
     """)
     result = cli("run", path, "--target", "native")

@@ -29,7 +29,7 @@ ROUTES: dict[str, tuple[str, ...]] = {
     "get /health": (),
     "post /chat": ("sessionId", "message", "temperature"),
     "post /chat/stream": ("sessionId", "message", "temperature"),
-    "get /sessions/a/history": ("limit", "offset"),
+    "get /sessions/*/history": ("limit", "offset"),
     "get /api/cortex": (),
     "post /api/cortex": ("op",),
     "get /api/lastturn": (),
@@ -115,7 +115,7 @@ def _parameter(rng: Random, name: str) -> Any:
 
 def http_step(rng: Random) -> Data:
     route = rng.choice(list(ROUTES))
-    method, path = route.split()
+    method, path = route.replace("*", "a").split()
     share = 0.35 if method == "get" else 0.8
     given = {name: _parameter(rng, name) for name in ROUTES[route] if rng.random() < share}
     form = {
