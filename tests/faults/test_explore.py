@@ -46,7 +46,7 @@ def test_a_planted_bug_is_found_shrunk_and_reproduced(cli, tmp_path):
     # Text is now cut in the middle of a character.
     between_characters = "while (bytes > 0 && is_continuation(text[bytes])) --bytes;"
     firmware = changed_firmware(tmp_path, "core/util/text.cpp", between_characters, "")
-    result = cli("explore", "-c", 30, "--firmware", firmware, "-o", tmp_path / "found")
+    result = cli("explore", "-c", 20, "--firmware", firmware, "-o", tmp_path / "found")
     assert result.exit_code == 1, result.output
     path = min((tmp_path / "found").iterdir(), key=lambda path: path.stat().st_size)
     assert f"reproduce: nimbus-emu diff {path} --firmware {firmware}" in result.output

@@ -44,7 +44,7 @@ def _plain_turn(rng: Random) -> Data:
 
 def _turn_step(rng: Random, device: Data) -> Data:
     turn = _plain_turn(rng)
-    if "settings" in device and "llm" in turn and rng.random() < 0.6:
+    if "orchLoop" in device.get("settings", {}) and "llm" in turn and rng.random() < 0.6:
         calls = (mcp_step(rng)["mcp"] for _ in range(rng.randint(1, 3)))
         tools = [{"name": call["tool"], "args": call["args"]} for call in calls]
         turn["llm"] = [{"tools": tools}, turn["llm"]]
@@ -94,7 +94,11 @@ def _device(rng: Random) -> Data:
     settings = (
         (0.9, "allow", [GUEST]),
         (0.5, "provider", rng.sample(("openai", "anthropic", "custom"), rng.randint(1, 2))),
-        (0.3, "settings", {"orchLoop": True}),
+        (
+            0.45,
+            "settings",
+            rng.choice(({"orchLoop": True}, {"orchLoop": True}, {"cortexOn": True})),
+        ),
         (0.25, "sd", False),
         (0.08, "clock", "unset"),
         (0.06, "clock", "2028-02-28T23:59:30Z"),

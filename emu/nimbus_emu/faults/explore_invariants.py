@@ -58,7 +58,10 @@ def with_invariants(conversation: Data) -> Data:
     checked = [_tolerant(step) for step in steps]
     facts: Data = _tolerant({"http": {"get": "/api/mem/vector?limit=200"}})
     at = steps.index(WITNESS) if WITNESS in steps else None
-    if at is not None and not _mentions(steps[:at], *_MAY_REFUSE_A_FACT):
+    # A sub-agent on a custom host keeps the turn task, so a write may get its 503.
+    has_custom_host = _mentions([conversation], '"custom"')
+    may_refuse = (*_MAY_REFUSE_A_FACT, *(("spawn", "/api/sessions") if has_custom_host else ()))
+    if at is not None and not _mentions(steps[:at], *may_refuse):
         checked[at] = WITNESS
         if not _mentions(steps[at:], *_MAY_ERASE_A_FACT):
             facts["http"]["expect"] = {"text": {"contains": _FACT}}

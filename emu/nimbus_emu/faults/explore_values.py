@@ -19,6 +19,9 @@ IDS = ("m1", "m2", "m3", "1", "m0", "m-1", "m01", "m99999999999999999999", "")
 
 def text(rng: Random) -> str:
     roll = rng.random()
+    if roll < 0.05:
+        # Every even cap falls inside a character.
+        return "aaa"[: rng.choice((1, 3))] + "😀" * 1100
     if roll < 0.12:
         # A character of several bytes that lies across a cap.
         return "a" * (rng.choice(_CAPS) - rng.randint(0, 3)) + rng.choice("é日😀 ") + "z"

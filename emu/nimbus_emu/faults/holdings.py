@@ -36,6 +36,20 @@ def _facts(bench: Bench, route: str) -> Iterator[dict[str, Any]]:
         offset += len(page)
 
 
+def _has_cortex(bench: Bench) -> bool:
+    # A user's older copy of the firmware has no such route.
+    response = bench.request(Request("GET", "/api/cortex", bench.authorisation()))
+    return bool(response and response.status == 200 and response.data["settings"]["cortexOn"])
+
+
+def _claims_of(fact: dict[str, Any], has_cortex: bool) -> list[str]:
+    """When the cortex merges facts or notes a fault depends on timing, and loses nothing."""
+    if not has_cortex:
+        return [fact["content"]]
+    is_its_note = (fact["source"], fact["type"]) == ("cortex", "observation")
+    return [] if is_its_note else fact["content"].split("; ")
+
+
 def _messages(bench: Bench) -> Iterator[str]:
     cursor = ""
     while True:
@@ -90,11 +104,13 @@ class Holdings:
             "scratchpad": _get(bench, "/api/mem/scratchpad"),
             **_get(bench, "/api/mem/config"),
         }
+        has_cortex = _has_cortex(bench)
         has_card = _get(bench, "/api/mem/stats")["sdPresent"]
         for fact in _facts(bench, "/api/mem/archive") if has_card else ():
             items[f"fact {show(fact['content'])}"] = "archived"
         for fact in _facts(bench, "/api/mem/vector"):
-            items[f"fact {show(fact['content'])}"] = "pinned" if fact["permanent"] else "stored"
+            for content in _claims_of(fact, has_cortex):
+                items[f"fact {show(content)}"] = "pinned" if fact["permanent"] else "stored"
         items |= _on_the_shelves(bench) if has_card else ()
         # The journal forgets a sub-agent after a while, but its transcript stays.
         sessions = _get(bench, "/api/sessions")["sessions"]
