@@ -3,7 +3,7 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-_CHECKOUT = _PACKAGE.parents[1] / "idf_component"
+_IN_WHEEL = _PACKAGE / "idf_component"
 
 # A wheel carries its own copy. In a checkout, edits must take effect at once.
-FIRMWARE_DIR = _CHECKOUT if _PACKAGE.parent.name == "model" else _PACKAGE / "idf_component"
+FIRMWARE_DIR = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parents[1] / "idf_component"
