@@ -6,8 +6,17 @@ install_project() {
     echo "nimbus-emu needs Python 3.11 or newer. Set PYTHON to one." >&2
     exit 3
   fi
-  [ -x .venv/bin/pip ] || "$python" -m venv .venv
-  .venv/bin/pip install --quiet --disable-pip-version-check --editable "$1"
+  if [ ! -x .venv/bin/pip ] && ! "$python" -m venv .venv; then
+    echo "Could not make .venv. On Debian or Ubuntu: sudo apt-get install python3-venv" >&2
+    exit 3
+  fi
+  # An older wheel is better than newer sources, which may need a compiler and C libraries.
+  if ! .venv/bin/pip install --quiet --disable-pip-version-check --prefer-binary --editable "$1"
+  then
+    echo "pip failed. If it tried to compile a package, that has no wheel for this Python:" \
+      "install a C compiler, or remove .venv and set PYTHON to one of 3.11 to 3.14." >&2
+    exit 3
+  fi
 }
 
 # Installs those of the Debian packages that are missing, or says how to.
