@@ -119,7 +119,7 @@ def _qemu(choice: Choice) -> Backend:
 
 def wokwi_token() -> str:
     if not importlib.util.find_spec("wokwi_client"):
-        raise TargetUnavailable("needs wokwi-client. In the checkout: pip install '.[wokwi]'")
+        raise TargetUnavailable("needs wokwi-client: pip install 'wokwi-client~=0.5.1'")
     if token := os.environ.get("WOKWI_CLI_TOKEN"):
         return token
     raise TargetUnavailable("needs WOKWI_CLI_TOKEN. Get one at https://wokwi.com/dashboard/ci")

@@ -50,7 +50,7 @@ def find_qemu() -> str:
             return program
         else:
             raise TargetUnavailable(
-                "needs pytest-embedded-qemu. In the checkout: pip install '.[qemu]'"
+                "needs pytest-embedded-qemu: pip install 'pytest-embedded-qemu~=2.9'"
             )
     problem = objections[0] if objections else f"there is no {_PROGRAM}"
     raise TargetUnavailable(
