@@ -1,4 +1,4 @@
-"""`build` and `doctor`."""
+"""`init`, `build` and `doctor`."""
 
 import shutil
 from pathlib import Path
@@ -8,6 +8,23 @@ import click
 from nimbus_emu.cli.options import PATH, option
 from nimbus_emu.errors import BadInput
 from nimbus_model.sources import FIRMWARE_DIR
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=PATH, default=".")
+@click.option("--firmware", is_flag=True, help="Also copy the firmware there, to be changed.")
+def init(folder: Path, firmware: bool) -> None:
+    """Start your own folder: an example, the editor schema and a GitHub workflow.
+
+    Files that are there already are kept as they are.
+    """
+    from nimbus_emu.starter.advice import advice
+    from nimbus_emu.starter.folder import start_folder
+    from nimbus_emu.starter.origin import install_source
+
+    source = install_source()
+    outcome = start_folder(folder, firmware, source)
+    click.echo("\n".join(advice(folder, outcome, firmware, source)))
 
 
 @click.group()
@@ -65,4 +82,4 @@ def doctor() -> None:
         click.echo(f"{name:<8} {verdict}")
 
 
-COMMANDS = (build, doctor)
+COMMANDS = (init, build, doctor)

@@ -14,9 +14,7 @@ from nimbus_emu.errors import TargetUnavailable
 from nimbus_emu.targets import workshop
 from nimbus_emu.targets.workshop import find_tool, run_tool
 
-_INSTALL_COMMAND = (
-    "sudo apt-get install g++ cmake ninja-build libmbedtls-dev libcjson-dev libhttp-parser-dev"
-)
+DEBIAN_PACKAGES = "g++ cmake ninja-build libmbedtls-dev libcjson-dev libhttp-parser-dev"
 
 _HEADERS = {"mbedTLS": "mbedtls/ssl.h", "cJSON": "cjson/cJSON.h", "http_parser": "http_parser.h"}
 _LITTLEFS_FILES = ("lfs.c", "lfs.h", "lfs_util.c", "lfs_util.h")
@@ -43,7 +41,9 @@ def _missing_requirements() -> list[str]:
 
 def require_toolchain() -> None:
     if missing := ", ".join(_missing_requirements()):
-        raise TargetUnavailable(f"needs {missing}. On Debian or Ubuntu: {_INSTALL_COMMAND}")
+        raise TargetUnavailable(
+            f"needs {missing}. On Debian or Ubuntu: sudo apt-get install {DEBIAN_PACKAGES}"
+        )
 
 
 def _littlefs_sources(workspace: Path, version: str) -> Path:
@@ -76,13 +76,13 @@ def _littlefs_sources(workspace: Path, version: str) -> Path:
 
 def _compile(workspace: Path, build: Path, littlefs: Path, firmware: Path, sanitize: bool) -> None:
     cmake, ninja, mirrored = find_tool("cmake") or "cmake", find_tool("ninja"), workspace / "src"
-    tools = f"{cmake} {ninja} {littlefs}"
+    tools = os.fsencode(f"{cmake} {ninja} {littlefs}")
     stamp = build / "tools"
     # CMake remembers where its tools were, and they may be in an environment that has gone.
-    if not stamp.exists() or stamp.read_text() != tools:
+    if not stamp.exists() or stamp.read_bytes() != tools:
         shutil.rmtree(build, ignore_errors=True)
         build.mkdir()
-        stamp.write_text(tools)
+        stamp.write_bytes(tools)
     generator = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={ninja}"] if ninja else []
     configure = [f"-S{mirrored}/port/posix", f"-B{build}", f"-DLITTLEFS_DIR={littlefs}", *generator]
     configure += ["-DNIMBUS_SANITIZE=ON"] if sanitize else []

@@ -18,7 +18,14 @@ from filelock import FileLock
 from nimbus_emu.errors import BadInput, TargetUnavailable
 
 _SOURCE_BYTES_MAX = 50_000_000
-_NOT_SOURCE = ("build", "managed_components", "dependencies.lock", "__pycache__")
+_NOT_SOURCE = (
+    "build",
+    "managed_components",
+    "dependencies.lock",
+    "sdkconfig",
+    "sdkconfig.old",
+    "__pycache__",
+)
 
 
 def cache_dir() -> Path:
@@ -48,9 +55,13 @@ def find_tool(name: str) -> str | None:
     return shutil.which(name, path=sysconfig.get_path("scripts")) or shutil.which(name)
 
 
-def read_sources(firmware: Path) -> dict[str, bytes]:
+def require_firmware(firmware: Path) -> None:
     if not (firmware / "port" / "port.hpp").is_file():
         raise BadInput(f"{firmware}: not a copy of idf_component/; it has no port/port.hpp")
+
+
+def read_sources(firmware: Path) -> dict[str, bytes]:
+    require_firmware(firmware)
     sources, total = {}, 0
     for folder, subfolders, names in os.walk(firmware):
         subfolders[:] = [name for name in subfolders if name[0] != "." and name not in _NOT_SOURCE]

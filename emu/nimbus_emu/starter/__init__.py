@@ -1,0 +1,1 @@
+"""`init`: a user's own folder of scenarios, and of firmware."""
