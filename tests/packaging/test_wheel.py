@@ -91,7 +91,9 @@ def test_finds_its_own_suite(installed, site):
 
 def test_hands_its_own_firmware_to_esp_idf(installed, site, tmp_path):
     (tmp_path / "tools").mkdir()
-    (tmp_path / "tools/idf.py").write_text("import os, sys; sys.exit(str({*os.listdir(sys.argv[2])}))")
+    (tmp_path / "tools/idf.py").write_text(
+        "import os, sys; sys.exit(str({*os.listdir(sys.argv[2])}))"
+    )
     idf = {"IDF_PATH": str(tmp_path), "IDF_PYTHON_ENV_PATH": ""}
     said = installed("build", "esp32s3", NIMBUS_CACHE=str(tmp_path / "cache"), **idf).stdout
     assert f"the firmware in {site}/nimbus_model/idf_component" in said
