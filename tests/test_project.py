@@ -33,17 +33,27 @@ def test_model_has_the_modules_of_the_core():
     assert {path.as_posix() for path in core ^ model} == unmodelled
 
 
-@pytest.mark.parametrize(
-    ("folder", "forbidden"),
-    [
-        ("model", "nimbus_emu"),
-        ("model/nimbus_model/board", "nimbus_model.firmware"),
-        ("emu/nimbus_emu/runner", "nimbus_model.firmware"),
-        ("emu/nimbus_emu/standins", "nimbus_model"),
-    ],
-)
-def test_layers_do_not_import_upwards(folder, forbidden):
-    assert [path for path in (ROOT / folder).rglob("*.py") if forbidden in path.read_text()] == []
+def includes_in(folder):
+    files = [path for path in folder.rglob("*.[ch]pp") if "build" not in path.parts]
+    return {name for path in files for name in re.findall(r"#include (\S+)", path.read_text())}
+
+
+def test_the_core_includes_only_what_every_platform_has():
+    core = ROOT / "idf_component/core"
+    own = {f'"{path.relative_to(core).as_posix()}"' for path in core.rglob("*.hpp")}
+    libraries = r"<(cJSON|http_parser|mbedtls/\w+|psa/crypto)\.h>"
+    sockets = r"<(fcntl|netdb|unistd|netinet/\w+|sys/(select|socket))\.h>"
+    # Tasks, time and files come from the port.
+    standard = r"<(?!(thread|future|chrono|fstream|filesystem|iostream)>)\w+>"
+    allowed = re.compile("|".join((libraries, sockets, standard)))
+    others = {name for name in includes_in(core) - own if not allowed.fullmatch(name)}
+    assert others == {'"port.hpp"', '"sdkconfig.h"'}
+
+
+def test_the_ports_hold_no_behaviour_of_the_core():
+    of_the_core = {name for name in includes_in(ROOT / "idf_component/port") if name[0] == '"'}
+    nested = {name.strip('"') for name in of_the_core if "/" in name}
+    assert {name for name in nested if not name.startswith("util/")} == {"app/firmware.hpp"}
 
 
 def test_published_schema_is_current():

@@ -17,6 +17,9 @@ constexpr std::string_view kTurn =
     R"("{\"reply\":\"Noted.\",\"memory\":\"Tea.\",\"ask\":\"\",\"mem_query\":[\"tea\"],)"
     R"(\"mem_write\":[{\"content\":\"Likes tea\"}],\"scratchpad\":{\"active\":\"Brew\"},)"
     R"(\"device\":[{\"type\":\"config\",\"sfxVol\":3}]}"}]}]})";
+constexpr std::string_view kEvents =
+    "data: {\"type\":\"response.output_text.delta\",\"delta\":\"Tea\"}\n\n"
+    "data: {\"type\":\"response.completed\"}\n\n";
 
 std::string_view answer_to(std::string_view path) {
   if (ends_with(path, "/getUpdates")) return telegram_updates;
@@ -32,7 +35,8 @@ class ServiceStream : public CannedStream {
     if (take_until(rest, ' ') != "POST" || request.find(": application/json\r\n") == request.npos) {
       return kClosed;
     }
-    const std::string_view body = answer_to(take_until(rest, ' '));
+    const std::string_view body =
+        ends_with(request, "\"stream\":true}") ? kEvents : answer_to(take_until(rest, ' '));
     require_json(request.substr(request.rfind("\r\n\r\n")));
     bytes_ += "HTTP/1.1 200 OK\r\nContent-Length: " + std::to_string(body.size()) + "\r\n\r\n";
     bytes_ += body;

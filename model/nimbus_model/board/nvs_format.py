@@ -3,6 +3,7 @@
 import struct
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 STRING, BLOB = 0x21, 0x48
@@ -72,6 +73,14 @@ def decode(partition: bytes) -> Contents:
     return contents
 
 
+# Every write encodes the whole partition, of which one entry is new.
+@lru_cache(maxsize=128)
+def _entry(space: int, kind: int, chunk: int, key: str, body: bytes) -> bytes:
+    span = -(-(24 + len(body)) // _ENTRY)
+    head, rest = bytes((space, kind, span, chunk)), key.encode("latin-1").ljust(16, b"\0") + body
+    return (head + _crc(head + rest[:24]) + rest).ljust(span * _ENTRY, b"\xff")
+
+
 class _Writer:
     def __init__(self) -> None:
         self.pages = [bytearray()]
@@ -101,13 +110,9 @@ class _Writer:
         self._add_entry(space, kind, chunk, key, summary + data)
 
     def _add_entry(self, space: int, kind: int, chunk: int, key: str, body: bytes) -> None:
-        span = -(-(24 + len(body)) // _ENTRY)
-        head, rest = (
-            bytes((space, kind, span, chunk)),
-            key.encode("latin-1").ljust(16, b"\0") + body,
-        )
-        self._reserve(span * _ENTRY)
-        self.pages[-1] += (head + _crc(head + rest[:24]) + rest).ljust(span * _ENTRY, b"\xff")
+        entry = _entry(space, kind, chunk, key, body)
+        self._reserve(len(entry))
+        self.pages[-1] += entry
 
 
 def encode(contents: Contents, size: int) -> bytes:
