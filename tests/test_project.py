@@ -2,22 +2,11 @@ import json
 import re
 
 import jsonschema
-import pytest
 
-from nimbus_emu.runner.diff import MASKED_KEYS
 from nimbus_emu.scenario.discovery import SHIPPED, find_scenarios
 from nimbus_emu.scenario.document import json_schema
 from nimbus_emu.scenario.yaml_source import Source
 from tests.support import ROOT
-
-DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = [
-    pytest.param(example, id=f"{page.name}-{index}")
-    for page in DOCS
-    for index, example in enumerate(
-        re.findall(r"```yaml\n(name:.*?)```", page.read_text(), re.DOTALL)
-    )
-]
 
 
 def modules(folder, *suffixes):
@@ -66,23 +55,3 @@ def test_schema_accepts_the_shipped_suite_and_refuses_a_typo():
     for path in find_scenarios([SHIPPED]):
         validator.validate(Source.read(path).data)
     assert not validator.is_valid({"steps": [{"turn": {"say": "Hi", "expcet": {}}}]})
-
-
-def test_docs_list_the_whole_mask():
-    page = (ROOT / "docs/commands.md").read_text()
-    assert [key for key in MASKED_KEYS if f"`{key}`" not in page] == []
-
-
-@pytest.mark.parametrize("example", EXAMPLES)
-def test_examples_in_the_docs_pass(cli, scenario, target, example):
-    result = cli("run", scenario(example), "--target", target)
-    assert result.exit_code == 0, result.output
-
-
-def test_the_world_page_lists_each_of_its_scenarios_and_its_links_lead_somewhere():
-    links = {page: re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()) for page in DOCS}
-    assert [
-        link for page in DOCS for link in links[page] if not (page.parent / link).exists()
-    ] == []
-    listed = {(ROOT / "docs" / link).resolve() for link in links[ROOT / "docs/world.md"]}
-    assert {path.resolve() for path in (SHIPPED / "world").iterdir()} - listed == set()

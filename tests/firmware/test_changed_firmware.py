@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from nimbus_emu.scenario.discovery import SHIPPED
 from tests.support import changed_firmware
 
 BOOT = "core/app/firmware.cpp"
@@ -32,7 +33,8 @@ MISTAKES = """
     ],
 )
 def test_keeping_15_kb_more_internal_ram_fails_the_shipped_suite(cli, tmp_path, hog):
-    result = cli("run", "--firmware", changed_firmware(tmp_path, BOOT, START, START + hog))
+    firmware = changed_firmware(tmp_path, BOOT, START, START + hog)
+    result = cli("run", SHIPPED / "heap", "--firmware", firmware)
     assert result.exit_code == 1
     assert "FAIL  The resting heap leaves room" in result.output
     assert "low on memory" in result.output
@@ -46,7 +48,7 @@ def test_dropping_a_field_from_the_turn_schema_fails_the_shipped_suite(cli, tmp_
     del schema["properties"]["mem_query"]
     schema["required"].remove("mem_query")
     path.write_text(json.dumps(schema))
-    result = cli("run", "--firmware", firmware)
+    result = cli("run", SHIPPED / "turn", "--firmware", firmware)
     assert result.exit_code == 1
     assert "it has no field `mem_query`" in result.output
 

@@ -1,0 +1,92 @@
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import textwrap
+
+import click
+import pytest
+
+from nimbus_emu.cli.main import main
+from nimbus_emu.runner.diff import MASKED_KEYS
+from nimbus_emu.scenario.discovery import SHIPPED
+from tests.support import COMMAND, ROOT, changed_firmware
+
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = [
+    pytest.param(example, id=f"{page.name}-{index}")
+    for page in DOCS
+    for index, example in enumerate(
+        re.findall(r"```yaml\n(name:.*?)```", page.read_text(), re.DOTALL)
+    )
+]
+
+
+def blocks(page, language):
+    found = re.findall(rf"```{language}\n(.*?) *```", (ROOT / page).read_text(), re.DOTALL)
+    return [textwrap.dedent(block) for block in found]
+
+
+def commands(page):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("nimbus-emu")]
+
+
+def test_docs_list_the_whole_mask():
+    page = (ROOT / "docs/commands.md").read_text()
+    assert [key for key in MASKED_KEYS if f"`{key}`" not in page] == []
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_examples_in_the_docs_pass(cli, scenario, target, example):
+    result = cli("run", scenario(example), "--target", target)
+    assert result.exit_code == 0, result.output
+
+
+def test_the_world_page_lists_each_of_its_scenarios_and_its_links_lead_somewhere():
+    links = {page: re.findall(r"(?<!&)\]\(([^)#:]+)[)#]", page.read_text()) for page in DOCS}
+    assert [
+        link for page in DOCS for link in links[page] if not (page.parent / link).exists()
+    ] == []
+    listed = {(ROOT / "docs" / link).resolve() for link in links[ROOT / "docs/world.md"]}
+    assert {path.resolve() for path in (SHIPPED / "world").iterdir()} - listed == set()
+
+
+def test_every_command_in_the_docs_has_those_options():
+    shown = [words for page in DOCS for words in commands(page)]
+    assert len(shown) > 20
+    for words in shown:
+        command = main
+        while isinstance(command, click.Group):
+            command = command.commands[words.pop(0)]
+        command.make_context(command.name, words)
+
+
+def test_the_readmes_scenario_passes_its_commands(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "key.yaml").write_text(blocks("README.md", "yaml")[0])
+    on_the_file = [words for words in commands("README.md") if "key.yaml" in words]
+    assert on_the_file
+    for words in on_the_file:
+        result = cli(*words)
+        assert result.exit_code == 0, result.output
+
+
+def test_the_pytest_example_passes(pytester):
+    pytester.makepyfile(*blocks("docs/scenarios.md", "python"))
+    pytester.runpytest_subprocess("-p", "no:pytest_embedded").assert_outcomes(passed=1)
+
+
+def test_the_added_behaviour_works_on_both_targets(cli, scenario, tmp_path):
+    page = "docs/adding-a-behaviour.md"
+    [steps], [cpp], [python] = (blocks(page, language) for language in ("yaml", "cpp", "py"))
+    path, anchor = scenario(steps), 'router.read("GET", "/api/lastturn"'
+    assert cli("run", path).exit_code == 1
+    firmware = changed_firmware(tmp_path, "core/web/device_routes.cpp", anchor, cpp + anchor)
+    model = shutil.copytree(ROOT / "model", tmp_path / "model")
+    (tmp_path / "idf_component").symlink_to(firmware)
+    routes = model / "nimbus_model/firmware/web/device_routes.py"
+    routes.write_text(routes.read_text().replace(anchor, f"{python}    {anchor}"))
+    command = [*COMMAND, "diff", path, "--firmware", firmware]
+    subprocess.run(command, env={**os.environ, "PYTHONPATH": str(model)}, check=True)
