@@ -63,3 +63,14 @@ def test_a_damaged_fact_counter_costs_no_fact(backend):
         device.remember("Survivor")
         device(reboot="power")
         assert device.get("/api/mem/stats")["vectors"] == 1
+
+
+def test_an_unreadable_skill_makes_no_room_in_the_approval_queue(backend, tmp_path):
+    def save(name, **expect):
+        return {"tool": "skill.save", "args": {"id": name, "md": "Text"}, "expect": expect}
+
+    with booted(backend, tmp_path) as device:
+        for name in "abcd":
+            device(mcp=save(name))
+        (tmp_path / "card/mem/skills/a").write_text("{")
+        assert "4 skills already" in device(mcp=save("e", error=True)).text

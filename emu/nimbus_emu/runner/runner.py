@@ -13,6 +13,7 @@ from nimbus_emu.faults.triage import Crash
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.chat_steps import run_bulletin, run_chat
 from nimbus_emu.runner.checks import check, show
+from nimbus_emu.runner.crash_checks import CrashChecks
 from nimbus_emu.runner.cursor import Cursor
 from nimbus_emu.runner.limits import LimitChecks
 from nimbus_emu.runner.playback import Playback
@@ -22,7 +23,7 @@ from nimbus_emu.runner.sub_agent_checks import check_sub_agent
 from nimbus_emu.runner.turn_step import run_turn
 from nimbus_emu.scenario.document import Limits
 from nimbus_emu.scenario.recording import Exchange
-from nimbus_emu.scenario.step_basics import Expect, ExpectedCrash
+from nimbus_emu.scenario.step_basics import Expect
 from nimbus_emu.scenario.steps import Consultation, Fault, Step, SubAgent
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.standins.ledger import Injection
@@ -46,10 +47,6 @@ def numbered(value: Any, number: int) -> Any:
     return value
 
 
-def _is_expected(crash: Crash, expected: ExpectedCrash) -> bool:
-    return crash.kind == expected.kind and expected.task in (None, crash.task)
-
-
 class Runner:
     def __init__(
         self,
@@ -67,8 +64,7 @@ class Runner:
         self.on_step_done: Callable[[], None] = lambda: None
         self._sub_agents: list[tuple[SubAgent, Location]] = []
         self._is_cut_planned = False
-        self._awaiting_crash = 0
-        self._crashes_judged = 0
+        self._crashes = CrashChecks(bench)
         bench.timeline.watch = self._watch
 
     def boot(self, expect: Expect) -> None:
@@ -109,12 +105,11 @@ class Runner:
     @contextmanager
     def tolerating_crashes(self) -> Iterator[None]:
         """The caller judges those that happen meanwhile."""
-        self._awaiting_crash += 1
         try:
-            yield
+            with self._crashes.awaited():
+                yield
         finally:
-            self._awaiting_crash -= 1
-            self._crashes_judged = len(self._monitor.crashes)
+            self._crashes.take_new()
 
     def finish(self) -> None:
         """A device that the last step left hanging has not passed."""
@@ -201,8 +196,7 @@ class Runner:
 
     def _wokwi_step(self, step: Step, at: Location) -> None:
         """As in Wokwi, a crash fails nothing by itself: the next step may be waiting for it."""
-        self._awaiting_crash += 1
-        try:
+        with self._crashes.awaited():
             if step.write_serial is not None:
                 self.bench.target.write_serial(step.write_serial)
             elif step.wait_serial is None:
@@ -211,13 +205,7 @@ class Runner:
                 text = step.wait_serial.replace("\r\n", "\n")
                 if not self._cursor.expect([re.compile(re.escape(text.encode()))], _GRACE):
                     raise CheckFailed(f"{show(text)} did not appear in {_GRACE // SECOND} s", at)
-        finally:
-            self._awaiting_crash -= 1
-        crashes = self._monitor.crashes
-        self.warnings += [
-            f"the device crashed: {crash}" for crash in crashes[self._crashes_judged :]
-        ]
-        self._crashes_judged = len(crashes)
+        self.warnings += [f"the device crashed: {crash}" for crash in self._crashes.take_new()]
 
     def _start_during(self, turn: Consultation, at: Location) -> Callable[[], None]:
         timeline, started = self.bench.timeline, self.bench.timeline.now_us
@@ -244,65 +232,33 @@ class Runner:
         telegram = self.bench.services.telegram
         delivered = telegram.delivery_count
         tolerates = bool(expect.crash and Crash(expect.crash.kind).is_fatal)
-        self._awaiting_crash += tolerates
         try:
-            yield
-            if wanted := expect.crash:
-                timeline.wait(lambda: self._has_crashed(first_crash, wanted), _GRACE)
-            if monitor.boot is not boot or not monitor.boot.is_ready or monitor.is_panicking:
-                self._wait_for_recovery(tolerates)
-            timeline.settle()
-            if wanted:
-                self._check_crash(wanted, first_crash, (*at, "expect", "crash"))
-            if expect.has("log"):
-                check("log", expect.log, monitor.text_since(first_line) or None, (*at, "expect"))
-            if expect.has("sent"):
-                check("sent", expect.sent, telegram.deliveries_since(delivered), (*at, "expect"))
-            self._check_refusals()
+            with self._crashes.awaited(tolerates):
+                yield
+                if wanted := expect.crash:
+                    timeline.wait(lambda: self._crashes.has_happened(wanted, first_crash), _GRACE)
+                if monitor.boot is not boot or not monitor.boot.is_ready or monitor.is_panicking:
+                    self._crashes.wait_for_recovery(tolerates)
+                timeline.settle()
+                if wanted:
+                    self._crashes.check(wanted, first_crash, (*at, "expect", "crash"))
+                if expect.has("log"):
+                    check(
+                        "log", expect.log, monitor.text_since(first_line) or None, (*at, "expect")
+                    )
+                if expect.has("sent"):
+                    check(
+                        "sent", expect.sent, telegram.deliveries_since(delivered), (*at, "expect")
+                    )
+                self._check_refusals()
         except CheckFailed as failure:
             failure.location = failure.location or at
             self._blame_refusal(failure)
             raise
-        finally:
-            self._awaiting_crash -= tolerates
-
-    def _has_crashed(self, first: int, wanted: ExpectedCrash) -> bool:
-        crashes = self._monitor.crashes[first:]
-        return any(crash.is_fatal or _is_expected(crash, wanted) for crash in crashes)
-
-    def _wait_for_recovery(self, may_stay_down: bool) -> None:
-        if may_stay_down and self._monitor.is_looping:
-            return
-        if not self.bench.wait_until_ready() and not may_stay_down and not self._awaiting_crash:
-            raise CheckFailed("the device did not come back after its reset")
 
     def _watch(self) -> None:
         self.playback.check()
-        crashes = self._monitor.crashes
-        if len(crashes) == self._crashes_judged or self._awaiting_crash:
-            return
-        # A panic gets to finish, so that the failure can name its task and show its backtrace.
-        is_told = not self._monitor.is_panicking or len(crashes) > self._crashes_judged + 1
-        if is_told or self.bench.target.is_quiet:
-            new, self._crashes_judged = crashes[self._crashes_judged :], len(crashes)
-            if fatal := [crash for crash in new if crash.is_fatal]:
-                raise CheckFailed(f"unexpected crash: {fatal[0]}")
-
-    def _check_crash(self, wanted: ExpectedCrash, first: int, at: Location) -> None:
-        crashes = self._monitor.crashes[first:]
-        others = [
-            crash
-            for crash in crashes
-            if crash.is_fatal and crash.kind != "boot_loop" and not _is_expected(crash, wanted)
-        ]
-        happened = any(_is_expected(crash, wanted) for crash in crashes)
-        if not happened or (others and wanted.kind != "boot_loop"):
-            actual = ", ".join(dict.fromkeys(map(str, crashes))) or "no crash"
-            expected = Crash(wanted.kind, wanted.task)
-            raise CheckFailed(
-                f"crash is not as expected\nexpected: {expected}\nactual:   {actual}", at
-            )
-        self._crashes_judged = len(self._monitor.crashes)
+        self._crashes.watch()
 
     def _check_refusals(self) -> None:
         if refusals := self.bench.services.ledger.refusals:

@@ -38,9 +38,11 @@ def _save(skills: Skills, call: ToolCall) -> ToolResult:
 
 
 def _remove(skills: Skills, call: ToolCall) -> ToolResult:
-    if not _is_agents_to_change(skills, call.arguments["id"]):
+    if not skills.has(name := call.arguments["id"]):
+        return _NOT_FOUND
+    if not _is_agents_to_change(skills, name):
         return _NOT_THE_AUTHOR
-    return judge_skill(skills, call.arguments["id"], approves=False)
+    return ToolResult("Deleted.") if skills.remove(name) else NOT_STORED
 
 
 def listed(skills: Skills) -> json.Object:
