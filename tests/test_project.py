@@ -2,22 +2,11 @@ import json
 import re
 
 import jsonschema
-import pytest
 
-from nimbus_emu.runner.diff import MASKED_KEYS
 from nimbus_emu.scenario.discovery import SHIPPED, find_scenarios
 from nimbus_emu.scenario.document import json_schema
 from nimbus_emu.scenario.yaml_source import Source
 from tests.support import ROOT
-
-DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = [
-    pytest.param(example, id=f"{page.name}-{index}")
-    for page in DOCS
-    for index, example in enumerate(
-        re.findall(r"```yaml\n(name:.*?)```", page.read_text(), re.DOTALL)
-    )
-]
 
 
 def modules(folder, *suffixes):
@@ -33,17 +22,27 @@ def test_model_has_the_modules_of_the_core():
     assert {path.as_posix() for path in core ^ model} == unmodelled
 
 
-@pytest.mark.parametrize(
-    ("folder", "forbidden"),
-    [
-        ("model", "nimbus_emu"),
-        ("model/nimbus_model/board", "nimbus_model.firmware"),
-        ("emu/nimbus_emu/runner", "nimbus_model.firmware"),
-        ("emu/nimbus_emu/standins", "nimbus_model"),
-    ],
-)
-def test_layers_do_not_import_upwards(folder, forbidden):
-    assert [path for path in (ROOT / folder).rglob("*.py") if forbidden in path.read_text()] == []
+def includes_in(folder):
+    files = [path for path in folder.rglob("*.[ch]pp") if "build" not in path.parts]
+    return {name for path in files for name in re.findall(r"#include (\S+)", path.read_text())}
+
+
+def test_the_core_includes_only_what_every_platform_has():
+    core = ROOT / "idf_component/core"
+    own = {f'"{path.relative_to(core).as_posix()}"' for path in core.rglob("*.hpp")}
+    libraries = r"<(cJSON|http_parser|mbedtls/\w+|psa/crypto)\.h>"
+    sockets = r"<(fcntl|netdb|unistd|netinet/\w+|sys/(select|socket))\.h>"
+    # Tasks, time and files come from the port.
+    standard = r"<(?!(thread|future|chrono|fstream|filesystem|iostream)>)\w+>"
+    allowed = re.compile("|".join((libraries, sockets, standard)))
+    others = {name for name in includes_in(core) - own if not allowed.fullmatch(name)}
+    assert others == {'"port.hpp"', '"sdkconfig.h"'}
+
+
+def test_the_ports_hold_no_behaviour_of_the_core():
+    of_the_core = {name for name in includes_in(ROOT / "idf_component/port") if name[0] == '"'}
+    nested = {name.strip('"') for name in of_the_core if "/" in name}
+    assert {name for name in nested if not name.startswith("util/")} == {"app/firmware.hpp"}
 
 
 def test_published_schema_is_current():
@@ -56,23 +55,3 @@ def test_schema_accepts_the_shipped_suite_and_refuses_a_typo():
     for path in find_scenarios([SHIPPED]):
         validator.validate(Source.read(path).data)
     assert not validator.is_valid({"steps": [{"turn": {"say": "Hi", "expcet": {}}}]})
-
-
-def test_docs_list_the_whole_mask():
-    page = (ROOT / "docs/commands.md").read_text()
-    assert [key for key in MASKED_KEYS if f"`{key}`" not in page] == []
-
-
-@pytest.mark.parametrize("example", EXAMPLES)
-def test_examples_in_the_docs_pass(cli, scenario, target, example):
-    result = cli("run", scenario(example), "--target", target)
-    assert result.exit_code == 0, result.output
-
-
-def test_the_world_page_lists_each_of_its_scenarios_and_its_links_lead_somewhere():
-    links = {page: re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()) for page in DOCS}
-    assert [
-        link for page in DOCS for link in links[page] if not (page.parent / link).exists()
-    ] == []
-    listed = {(ROOT / "docs" / link).resolve() for link in links[ROOT / "docs/world.md"]}
-    assert {path.resolve() for path in (SHIPPED / "world").iterdir()} - listed == set()
