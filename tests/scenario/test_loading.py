@@ -27,7 +27,7 @@ def loaded(text):
         ("device:\n  options: {tls_mem: psram}\nsteps: []", 2, "`tls_memory`"),
         ("device:\n  options:\n    tls_memory: flash\nsteps: []", 3, "'psram' or 'internal'"),
         ("steps:\n  - turn: {via: web}", 2, "`say` is missing"),
-        ("steps:\n  - turn: {say: Hi, there}", 2, "unknown key `there`"),
+        ("steps:\n  - turn: {say: Hi, there}", 2, "`there` has no value"),
         ("steps:\n  - turn: {say: Hi, you there}", 2, "comma needs quotes"),
         ("steps:\n  - wait: 1s\n  - wait: 10", 3, "not a duration"),
         ("steps:\n  - wait: 1s\n    reboot: soft", 2, "are two steps"),

@@ -1,6 +1,7 @@
 """A whole scenario, and how one is loaded."""
 
 import re
+from itertools import accumulate
 from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import (
@@ -26,6 +27,7 @@ from nimbus_emu.targets.base import Capability
 DEFAULT_START = parse_date("2026-03-02T09:00:00Z")
 _PLAIN_NAME = r"[a-z0-9_-][a-z0-9_.-]{0,%d}(?<!\.)"
 _SEEDED_MESSAGES_MAX = 500_000
+_STEPS_RUN_MAX = 10_000_000
 
 TurnProvider = Literal["openai", "anthropic", "custom"]
 NodeT = TypeVar("NodeT", bound=Node)
@@ -171,6 +173,11 @@ class Boot(Node):
     expect: Expect = Field(default_factory=Expect)
 
 
+def _runs_of(step: Step) -> int:
+    inner = sum(map(_runs_of, step.children))
+    return step.repeat.times * inner if step.repeat else 1 + inner
+
+
 class Scenario(Node):
     name: Text | None = None
     """The file's name, unless given."""
@@ -187,6 +194,14 @@ class Scenario(Node):
     version: Literal[1] | None = None
     """As in Wokwi's scenario files."""
     author: Text | None = None
+
+    @model_validator(mode="after")
+    def _check_length(self) -> Self:
+        for index, total in enumerate(accumulate(map(_runs_of, self.steps))):
+            if total > _STEPS_RUN_MAX:
+                limit = f"the limit of {_STEPS_RUN_MAX:,} steps"
+                raise problem(f"with its repeats, the scenario runs past {limit}", "steps", index)
+        return self
 
     @model_validator(mode="after")
     def _tell_groups_from_people(self) -> Self:
@@ -230,7 +245,9 @@ def validate_source(kind: type[NodeT], source: Source) -> NodeT:
 
 
 def load(source: Source) -> Loaded:
-    return Loaded(validate_source(Scenario, source), source)
+    scenario = validate_source(Scenario, source)
+    source.release()
+    return Loaded(scenario, source)
 
 
 def json_schema() -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, WithJsonSchema
 
 from nimbus_emu.errors import Location
+from nimbus_emu.scenario.typed_text import SENT, fitted, turn_schema, uncut
 from nimbus_emu.scenario.values import problem, refuse_unknown_keys
 from nimbus_emu.scenario.yaml_source import as_text
 
@@ -33,7 +34,7 @@ def _check_matcher(matcher: dict[str, Any], at: Location) -> None:
         if name == "matches":
             try:
                 re.compile(as_text(argument))
-            except (re.error, TypeError) as error:
+            except (re.error, TypeError, OverflowError, RecursionError) as error:
                 raise problem(f"not a regular expression: {error}", *at, name) from None
         elif name in ("min", "max") and (
             isinstance(argument, bool) or not isinstance(argument, int | float)
@@ -56,14 +57,17 @@ def _check_number(expected: Any, at: Location = ()) -> Any:
 
 def _check_data(expected: Any, at: Location = ()) -> Any:
     if is_matcher(expected):
-        _check_matcher(expected, at)
+        _check_matcher(uncut(expected, at), at)
     elif isinstance(expected, dict | list):
         for key, part in expected.items() if isinstance(expected, dict) else enumerate(expected):
             _check_data(part, (*at, key))
+    else:
+        uncut(expected, at)
     return expected
 
 
 def check_text(expected: Any) -> Any:
+    uncut(expected)
     if isinstance(expected, list) or expected == {}:
         raise problem(f"expected text, or a mapping of {', '.join(_TEXT_MATCHERS)}")
     if not isinstance(expected, dict):
@@ -74,6 +78,7 @@ def check_text(expected: Any) -> Any:
 
 
 def _check_texts(expected: Any) -> Any:
+    expected = fitted(uncut(expected), {"items": {"type": "string"}})
     if isinstance(expected, list):
         return [check_text(item) for item in expected]
     if not isinstance(expected, dict):
@@ -121,3 +126,5 @@ SnapshotOrText = Annotated[
     WithJsonSchema({**_TEXT_SCHEMA, "properties": {**_TEXT_SCHEMA["properties"], "snapshot": {}}}),
 ]
 SnapshotOrData = Annotated[Any, AfterValidator(lambda value: _or_snapshot(_check_data, value))]
+ExpectedTurn = Annotated[SnapshotOrData, AfterValidator(lambda value: fitted(value, turn_schema()))]
+ExpectedSent = Annotated[ExpectedData, AfterValidator(lambda value: fitted(value, SENT))]

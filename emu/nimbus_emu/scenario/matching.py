@@ -40,10 +40,10 @@ def _is_number(value: Any) -> bool:
 
 
 def _holds(actual: Any, needle: Any) -> bool:
-    """Text is looked for at any depth; anything else must match an item."""
+    """A scalar is looked for at any depth, also as text; anything else must match an item."""
     if isinstance(actual, str):
         return isinstance(as_text(needle), str) and as_text(needle) in actual
-    if isinstance(actual, dict | list) and isinstance(needle, str):
+    if isinstance(actual, dict | list) and isinstance(as_text(needle), str):
         parts = [*actual, *actual.values()] if isinstance(actual, dict) else actual
         return any(_holds(part, needle) for part in parts)
     items = actual if isinstance(actual, list) else [actual]

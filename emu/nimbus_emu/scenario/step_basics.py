@@ -1,11 +1,12 @@
 """What every step can expect."""
 
+from functools import cache
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
 from nimbus_emu.faults.triage import CrashKind
-from nimbus_emu.scenario.expectations import ExpectedData, ExpectedText
+from nimbus_emu.scenario.expectations import ExpectedSent, ExpectedText
 from nimbus_emu.scenario.values import Node, Text
 
 
@@ -30,5 +31,11 @@ class Expect(Node):
         BeforeValidator(_crash_from_kind, json_schema_input_type=CrashKind | ExpectedCrash | None),
     ] = None
     """The crash that must happen. Any other fails the step."""
-    sent: ExpectedData = None
+    sent: ExpectedSent = None
     """All that Telegram took during the step: {to, kind, text}, and for a file {name, bytes}."""
+
+
+@cache
+def no_expectation() -> Expect:
+    """Shared, because most steps of a long scenario have none of their own."""
+    return Expect()

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    WithJsonSchema,
+    model_validator,
+)
 
 from nimbus_emu.scenario.chat_steps import Bulletin, Chat
 from nimbus_emu.scenario.expectations import (
@@ -12,11 +19,13 @@ from nimbus_emu.scenario.expectations import (
     ExpectedNumber,
     ExpectedText,
     ExpectedTexts,
+    ExpectedTurn,
     SnapshotOrData,
     SnapshotOrText,
     check_text,
 )
-from nimbus_emu.scenario.step_basics import Expect, as_list
+from nimbus_emu.scenario.step_basics import Expect, as_list, no_expectation
+from nimbus_emu.scenario.typed_text import scripted_answer, uncut, with_fitted_tools
 from nimbus_emu.scenario.values import Clock, Duration, Node, Size, Text, parse_text, problem
 from nimbus_emu.standins.mishaps import MishapKind
 from nimbus_emu.targets.base import Route
@@ -47,7 +56,7 @@ class TurnExpect(Expect):
     """The input that the provider received."""
     request: SnapshotOrData = None
     """The body of the provider request."""
-    turn: SnapshotOrData = None
+    turn: ExpectedTurn = None
     """The turn as the device parsed it, or {error: …}."""
     calls: ExpectedNumber = None
     """How many times the provider was asked for this turn."""
@@ -71,7 +80,7 @@ class Speech(Node):
 
 class Consultation(Node):
     llm: Annotated[
-        list[dict[str, Any]],
+        list[Annotated[dict[str, Any], AfterValidator(scripted_answer)]],
         BeforeValidator(as_list, json_schema_input_type=dict[str, Any] | list[dict[str, Any]]),
     ] = []
     """The orch_turn that the provider answers. A list scripts several calls."""
@@ -91,6 +100,9 @@ class Consultation(Node):
     def _check_answers(self) -> Self:
         if self.llm and self.llm_raw:
             raise problem("give `llm` or `llm_raw`, not both", "llm_raw")
+        # A step that checks the results sees a wrong type refused, and may send it on purpose.
+        if not self.expect.has("tool_results"):
+            self.llm[:] = map(with_fitted_tools, self.llm)
         return self
 
 
@@ -179,7 +191,7 @@ class Http(Node):
     post: Text | None = None
     put: Text | None = None
     delete: Text | None = None
-    json_: Any = Field(None, alias="json")
+    json_: Annotated[Any, AfterValidator(lambda data: uncut(data))] = Field(None, alias="json")
     form: dict[str, Text] | None = None
     body: Text | None = None
     headers: dict[str, Text] = {}
@@ -220,6 +232,11 @@ class Mcp(Node):
     sender: Text = Field(default=OWNER, alias="from")
     """Calls with the rights of that Telegram chat."""
     expect: McpExpect = Field(default_factory=McpExpect)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        uncut(self.args, ("args",))
+        return self
 
 
 class SerialExpect(Expect):
@@ -338,7 +355,7 @@ class Step(Node):
     """Wokwi's: text or a list of bytes, with no line end added."""
     name: Text | None = None
     """For the reader."""
-    expect: Expect = Field(default_factory=Expect)
+    expect: Expect = Field(default_factory=no_expectation)
 
     @property
     def verb(self) -> str:
@@ -365,7 +382,8 @@ class Step(Node):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        verbs = [name for name in VERBS if self.has(name)]
+        written = self.model_fields_set
+        verbs = [name for name in VERBS if name in written]
         if len(verbs) > 1:
             raise problem(f"`{verbs[0]}` and `{verbs[1]}` are two steps; start each with `- `")
         if not verbs:

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import (
@@ -17,7 +18,8 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from nimbus_emu.errors import Location
-from nimbus_emu.scenario.yaml_source import as_text
+from nimbus_emu.scenario.yaml_hints import HASH, NULL
+from nimbus_emu.scenario.yaml_source import CutText, as_text
 
 SECOND = 1_000_000
 
@@ -49,11 +51,17 @@ def refuse_unknown_keys(given: Iterable[str], valid: Iterable[str], at: Location
         if key not in known:
             nearest = difflib.get_close_matches(str(key), known, n=1, cutoff=0)[0]
             hint = f"did you mean `{nearest}`? Valid here: {', '.join(known)}"
-            if " " in str(key):
-                hint = (
-                    f"inside {{…}}, text with a comma needs quotes. Valid here: {', '.join(known)}"
-                )
             raise problem(f"unknown key `{key}`; {hint}", *at, key)
+
+
+def refuse_cut_text(value: Any, at: Location = ()) -> None:
+    if isinstance(value, CutText):
+        raise problem(HASH, *at)
+
+
+@cache
+def _keys_of(kind: type[BaseModel]) -> list[str]:
+    return [field.alias or name for name, field in kind.model_fields.items()]
 
 
 class Node(BaseModel):
@@ -62,7 +70,7 @@ class Node(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _check_keys(cls, data: Any) -> Any:
-        keys = [field.alias or name for name, field in cls.model_fields.items()]
+        keys = _keys_of(cls)
         if not isinstance(data, dict):
             raise problem(f"expected a mapping with keys such as {', '.join(keys[:4])}")
         refuse_unknown_keys(data, keys)
@@ -74,9 +82,10 @@ class Node(BaseModel):
 
 
 def parse_text(value: Any) -> str:
+    refuse_cut_text(value)
     text = as_text(value)
     if not isinstance(text, str):
-        raise problem("expected text; put it in quotes")
+        raise problem(NULL if text is None else "expected text; put it in quotes")
     return text
 
 
