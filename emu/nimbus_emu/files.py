@@ -43,13 +43,16 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def read_text(path: Path, limit: int) -> str:
-    data = read_bytes(path, limit)
+def decoded(path: Path, data: bytes) -> str:
     try:
-        return data.decode(encoding_of(data)).replace("\r\n", "\n").replace("\r", "\n")
+        return data.decode(encoding_of(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise BadInput(f"{path}:{line}: not UTF-8 or UTF-16 text; save it as UTF-8") from error
+
+
+def read_text(path: Path, limit: int) -> str:
+    return decoded(path, read_bytes(path, limit)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def check_writable(path: Path) -> None:

@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from nimbus_emu.cli.options import PATH, device_options
-from nimbus_emu.errors import CheckFailed
-from nimbus_emu.files import encoding_of, read_bytes
+from nimbus_emu.errors import BadInput, CheckFailed
+from nimbus_emu.files import decoded, read_bytes
 from nimbus_emu.reports.plain_text import printable
 from nimbus_emu.targets.base import Hardware
 from nimbus_emu.targets.choice import Choice, prepare
@@ -71,8 +71,10 @@ def check_turn(file: Path, choice: Choice, as_json: bool) -> None:
 
     text = read_bytes(file, _TURN_BYTES_MAX)
     # Bytes that are no text at all go to the parser as they are: that may be the point.
-    with suppress(UnicodeDecodeError):
-        text = text.decode(encoding_of(text)).encode()
+    try:
+        text = decoded(file, text).encode()
+    except BadInput as problem:
+        click.echo(f"warning: {problem}. The device gets its bytes as they are.", err=True)
     backend = prepare(choice)
     with Bench(backend, Device(), Hardware(seed=choice.seed)) as bench:
         bench.start()

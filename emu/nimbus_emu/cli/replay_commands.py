@@ -167,8 +167,10 @@ def replay(file: Path, choice: Choice, reports: Reports, verbose: bool, **wishes
 
     text = "".join(_watch_size(_convert(file, None, **wishes), refuses=True))
     loaded = load(Source(f"{file} (as imported)", text))
+    if not (turns := sum(bool(step.turn) for step in loaded.scenario.steps)):
+        raise BadInput(f"{file}: the chat has no message from a person, so nothing can be replayed")
     backend = prepare(choice)
-    click.echo(f"Replaying {sum(bool(step.turn) for step in loaded.scenario.steps)} message(s)")
+    click.echo(f"Replaying {turns} message(s)")
     play = partial(
         run_loaded, backend=backend, seed=choice.seed, keeps_chronicle=reports.needs_chronicle
     )
