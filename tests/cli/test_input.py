@@ -14,9 +14,9 @@ def test_running_nothing_does_not_pass(cli, scenario, tmp_path, command):
     assert (skipped.exit_code, "needs cpp" in skipped.output) == (2, True)
 
 
-def test_replaying_no_message_does_not_pass(cli, scenario):
+def test_replaying_no_message_gets_a_warning(cli, scenario):
     export = scenario('{"name": "Desk", "type": "bot_chat", "id": 7, "messages": []}', "a.json")
-    assert cli("replay", export).exit_code == 2
+    assert "only the boot is checked" in cli("replay", export).stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])

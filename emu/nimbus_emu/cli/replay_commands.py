@@ -168,7 +168,7 @@ def replay(file: Path, choice: Choice, reports: Reports, verbose: bool, **wishes
     text = "".join(_watch_size(_convert(file, None, **wishes), refuses=True))
     loaded = load(Source(f"{file} (as imported)", text))
     if not (turns := sum(bool(step.turn) for step in loaded.scenario.steps)):
-        raise BadInput(f"{file}: the chat has no message from a person, so nothing can be replayed")
+        click.echo("warning: no message is from a person, so only the boot is checked", err=True)
     backend = prepare(choice)
     click.echo(f"Replaying {turns} message(s)")
     play = partial(
