@@ -16,6 +16,10 @@ steps:
             cortexStale: 60
             cortexBreaker: 3
   - http: {post: /api/orch, json: {cortexTick: 4}, expect: {status: 400, text: {contains: from 5 to 3600}}}
+  - http: {post: /api/orch, json: {cortexTick: 3601}, expect: {status: 400}}
+  # Both ends belong to the range.
+  - http: {post: /api/orch, json: {cortexTick: 3600}}
+  - http: {post: /api/orch, json: {cortexTick: 5}}
   - http: {post: /api/orch, json: {cortexOn: true, cortexWords: 50}}
   - serial: {expect: {contains: bulletin outcome=ok}}
   - turn: {say: Hi, expect: {prompt: {contains: "## Memory Context\nA bulletin on 1 facts."}}}
