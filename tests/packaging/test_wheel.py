@@ -98,3 +98,13 @@ def test_hands_its_own_firmware_to_esp_idf(installed, site, tmp_path):
     said = installed("build", "esp32s3", NIMBUS_CACHE=str(tmp_path / "cache"), **idf).stdout
     assert f"the firmware in {site}/nimbus_model/idf_component" in said
     assert "partitions.csv" in said
+
+
+def test_refuses_to_update_its_own_snapshots(installed, site):
+    folder = site / "nimbus_emu/scenarios/turn"
+    (stored := folder / "snapshots/first-turn.json").rename(aside := site / "aside")
+    try:
+        result = installed("run", folder / "snapshots.yaml", "--update-snapshots")
+    finally:
+        aside.replace(stored)
+    assert (result.returncode, "update the copy" in result.stdout) == (1, True)

@@ -21,13 +21,6 @@ def loaded(text):
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
-        ("steps:\n  - turn:\n      say: Order #5", 3, "as a comment"),
-        (TURN + "      llm:\n        reply: Order #5", 5, "as a comment"),
-        (TURN + "      expect:\n        reply: #1 fan", 5, "as a comment"),
-        (TURN + "      expect:\n        log:\n          contains: row #5", 6, "as a comment"),
-        (TURN + "      expect:\n        turn:\n          reply: row #5", 6, "as a comment"),
-        ("steps:\n  - mcp:\n      tool: a\n      args:\n        b: c #5", 5, "as a comment"),
-        ("steps:\n  - http:\n      post: /\n      json:\n        b: c #5", 5, "as a comment"),
         ("steps:\n  - chat: {say: ~}", 2, "are not text"),
         (TURN + "      llm: {reply: null}", 4, "are not text"),
         ("steps:\n  - mcp: {tool: a, args: {query: red, green}}", 2, "comma needs quotes"),
@@ -48,13 +41,30 @@ def test_a_refusal_names_the_line_and_the_cause(text, line, cause):
         loaded(text)
 
 
-def test_comments_stay_comments():
-    wait, reboot, turn = loaded(
-        "steps:\n  - wait: 1s #a\n  - reboot: soft #b\n  - turn: #c\n"
-        "      say: C# is fun # d\n      llm_raw: 'No #5' #e"
-    ).steps
-    assert (wait.wait, reboot.reboot) == (1_000_000, "soft")
-    assert (turn.turn.say, turn.turn.llm_raw) == ("C# is fun", ["No #5"])
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("steps:\n  - turn:\n      say: Order #5", 3),
+        (TURN + "      llm:\n        reply: Order #5", 5),
+        (TURN + "      llm: {reply: ''}\n      expect:\n        reply: #1 fan", 6),
+        ("steps:\n  - mcp:\n      tool: memory.search\n      args:\n        query: c #5", 5),
+    ],
+)
+def test_a_hash_that_may_be_text_stays_a_comment_and_gets_a_warning(cli, scenario, text, line):
+    result = cli("run", scenario(text))
+    assert result.exit_code == 0, result.output
+    assert f".yaml:{line}: YAML reads ` #` as a comment" in result.output
+
+
+def test_plain_comments_get_no_warning():
+    scenario, source = load(
+        Source(
+            "case.yaml",
+            "steps:\n  - turn: #c\n      say: C# is fun # d\n      llm_raw: 'No #5' #e",
+        )
+    )
+    turn = scenario.steps[0].turn
+    assert (turn.say, turn.llm_raw, source.warnings) == ("C# is fun", ["No #5"], [])
 
 
 def test_repeat_takes_digits_and_any_count_of_nothing():

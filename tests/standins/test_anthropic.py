@@ -1,7 +1,7 @@
 import anthropic
 import pytest
 
-from nimbus_emu.scenario.steps import SubAgent
+from nimbus_emu.scenario.agent_step import SubAgent
 from nimbus_emu.standins.ledger import Injection
 from nimbus_emu.standins.script import Script
 from nimbus_emu.standins.services import SECRETS

@@ -88,7 +88,7 @@ def test_a_missing_extra_exits_3_with_the_remedy(cli, needs_minilm, tmp_path, mo
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     result = cli("run", needs_minilm)
     assert result.exit_code == 3
-    assert "pip install '.[minilm]'" in result.output
+    assert "pip install huggingface-hub onnxruntime tokenizers" in result.output
 
 
 def test_an_empty_cache_offline_exits_3_with_the_remedy(needs_minilm, tmp_path):

@@ -5,7 +5,7 @@ import json
 import openai
 import pytest
 
-from nimbus_emu.scenario.steps import SubAgent
+from nimbus_emu.scenario.agent_step import SubAgent
 from nimbus_emu.standins import audio
 from nimbus_emu.standins.script import Script
 from nimbus_emu.standins.services import SECRETS

@@ -11,7 +11,7 @@ from nimbus_emu.errors import CheckFailed
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.checks import show
 from nimbus_emu.runner.request_steps import run_mcp
-from nimbus_emu.scenario.steps import Mcp
+from nimbus_emu.scenario.request_steps import Mcp
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.wire.http import Request
 

@@ -11,7 +11,7 @@ from nimbus_emu.replay.json_fields import (
     handle_of,
 )
 from nimbus_emu.replay.recording import Recording
-from nimbus_emu.scenario.steps import Media
+from nimbus_emu.scenario.turn_parts import Media
 
 _KINDS = (
     *("message", "channel_post", "business_message"),

@@ -5,7 +5,7 @@ from typing import Literal
 from nimbus_emu.replay.chat import Chat
 from nimbus_emu.replay.privacy import Pseudonyms
 from nimbus_emu.replay.recording import Recording
-from nimbus_emu.scenario.steps import OWNER
+from nimbus_emu.scenario.step_basics import OWNER
 
 Privacy = Literal["full", "keep_names", "verbatim"]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from nimbus_emu.scenario.steps import Media
+from nimbus_emu.scenario.turn_parts import Media
 
 
 class Message(NamedTuple):

@@ -12,7 +12,7 @@ from nimbus_emu.errors import BadInput
 from nimbus_emu.replay.chat import Message
 from nimbus_emu.replay.json_export import HOW_TO_EXPORT
 from nimbus_emu.replay.recording import Recording
-from nimbus_emu.scenario.steps import Media
+from nimbus_emu.scenario.turn_parts import Media
 
 Element = etree._Element
 

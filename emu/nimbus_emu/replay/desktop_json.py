@@ -16,7 +16,7 @@ from nimbus_emu.replay.json_fields import (
 )
 from nimbus_emu.replay.json_stream import JsonStream
 from nimbus_emu.replay.recording import Recording
-from nimbus_emu.scenario.steps import Media
+from nimbus_emu.scenario.turn_parts import Media
 
 _MEDIA: dict[str, Media] = {
     "voice_message": "voice",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from nimbus_emu.replay.chat import Message
-from nimbus_emu.scenario.steps import TELEGRAM_TEXT_MAX
+from nimbus_emu.scenario.turn_parts import TELEGRAM_TEXT_MAX
 
 # More than this is a bot that posts by itself, not one provider answer.
 _ANSWER_BYTES_MAX = 32_000

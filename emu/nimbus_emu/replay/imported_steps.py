@@ -7,7 +7,8 @@ from typing import Any
 from nimbus_emu.replay.cast import Cast
 from nimbus_emu.replay.chat import Message
 from nimbus_emu.replay.exchanges import Exchange
-from nimbus_emu.scenario.steps import OWNER, TELEGRAM_TEXT_MAX
+from nimbus_emu.scenario.step_basics import OWNER
+from nimbus_emu.scenario.turn_parts import TELEGRAM_TEXT_MAX
 
 Data = dict[str, Any]
 

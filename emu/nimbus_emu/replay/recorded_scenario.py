@@ -8,7 +8,7 @@ from typing import Any, get_args
 from nimbus_emu.replay.privacy import Pseudonyms
 from nimbus_emu.replay.recorder import HeardExchange, HeardTurn
 from nimbus_emu.replay.scenario_yaml import as_yaml
-from nimbus_emu.scenario.steps import TELEGRAM_TEXT_MAX, Media
+from nimbus_emu.scenario.turn_parts import TELEGRAM_TEXT_MAX, Media
 from nimbus_emu.scenario.values import SECOND
 
 Data = dict[str, Any]

@@ -9,7 +9,8 @@ from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.checks import check, show
 from nimbus_emu.scenario.expectations import is_positive
 from nimbus_emu.scenario.matching import find_mismatch
-from nimbus_emu.scenario.steps import OWNER, Http, Mcp, Serial
+from nimbus_emu.scenario.request_steps import Http, Mcp, Serial
+from nimbus_emu.scenario.step_basics import OWNER
 from nimbus_emu.standins.services import chat_id_of
 from nimbus_emu.standins.telegram_messages import Party
 from nimbus_emu.wire.http import Request, Response

@@ -21,10 +21,11 @@ from nimbus_emu.runner.request_steps import run_http, run_mcp, run_serial
 from nimbus_emu.runner.snapshots import Snapshots
 from nimbus_emu.runner.sub_agent_checks import check_sub_agent
 from nimbus_emu.runner.turn_step import run_turn
+from nimbus_emu.scenario.agent_step import SubAgent
 from nimbus_emu.scenario.document import Limits
 from nimbus_emu.scenario.recording import Exchange
 from nimbus_emu.scenario.step_basics import Expect
-from nimbus_emu.scenario.steps import Consultation, Fault, Step, SubAgent
+from nimbus_emu.scenario.steps import Consultation, Fault, Step
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.standins.ledger import Injection
 from nimbus_emu.wire.timers import NEVER

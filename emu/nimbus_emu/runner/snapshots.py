@@ -11,6 +11,7 @@ from nimbus_emu.runner.differences import difference, without_clock
 from nimbus_emu.scenario.matching import is_equal
 
 _FILE_BYTES_MAX = 8_000_000
+_PACKAGE = Path(__file__).resolve().parents[1]
 _ADVICE = "If that is intended, run with --update-snapshots."
 
 
@@ -54,6 +55,12 @@ class Snapshots:
                     f"{difference(stored, actual)}\n{_ADVICE}",
                     at,
                 )
+        if path.resolve().is_relative_to(_PACKAGE):
+            raise CheckFailed(
+                f"the snapshot {name} is part of the installed package, and an upgrade would undo "
+                f"the change. Copy {self.folder} and update the copy.",
+                at,
+            )
         text = actual if is_text else json.dumps(actual, indent=2, ensure_ascii=False)
         write_text(path, text + "\n")
         self.written.append(path)

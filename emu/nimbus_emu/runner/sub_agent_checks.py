@@ -3,7 +3,7 @@
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.checks import check
-from nimbus_emu.scenario.steps import SubAgent
+from nimbus_emu.scenario.agent_step import SubAgent
 from nimbus_emu.scenario.values import SECOND
 
 # The scenario's last step may have been the spawn.

@@ -88,7 +88,8 @@ def _play(loaded: Loaded, bench: Bench, result: Result, snapshots: Snapshots) ->
     finally:
         result.played_back = runner.playback.answered
         result.device_seconds = bench.timeline.now_us / SECOND
-        result.lowest_heap, result.warnings = bench.monitor.lowest_heap, runner.warnings
+        result.lowest_heap = bench.monitor.lowest_heap
+        result.warnings = [*source.warnings, *runner.warnings]
         result.log, result.traffic = bench.monitor.text_since(0), bench.services.ledger.traffic
         if bench.transcript:
             result.chronicle = chronicle_of(bench.transcript, loaded, bench)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, WithJsonSchema
 
 from nimbus_emu.errors import Location
-from nimbus_emu.scenario.typed_text import SENT, fitted, turn_schema, uncut
+from nimbus_emu.scenario.typed_text import SENT, fitted, turn_schema
 from nimbus_emu.scenario.values import problem, refuse_unknown_keys
 from nimbus_emu.scenario.yaml_source import as_text
 
@@ -57,17 +57,14 @@ def _check_number(expected: Any, at: Location = ()) -> Any:
 
 def _check_data(expected: Any, at: Location = ()) -> Any:
     if is_matcher(expected):
-        _check_matcher(uncut(expected, at), at)
+        _check_matcher(expected, at)
     elif isinstance(expected, dict | list):
         for key, part in expected.items() if isinstance(expected, dict) else enumerate(expected):
             _check_data(part, (*at, key))
-    else:
-        uncut(expected, at)
     return expected
 
 
 def check_text(expected: Any) -> Any:
-    uncut(expected)
     if isinstance(expected, list) or expected == {}:
         raise problem(f"expected text, or a mapping of {', '.join(_TEXT_MATCHERS)}")
     if not isinstance(expected, dict):
@@ -78,7 +75,7 @@ def check_text(expected: Any) -> Any:
 
 
 def _check_texts(expected: Any) -> Any:
-    expected = fitted(uncut(expected), {"items": {"type": "string"}})
+    expected = fitted(expected, {"items": {"type": "string"}})
     if isinstance(expected, list):
         return [check_text(item) for item in expected]
     if not isinstance(expected, dict):

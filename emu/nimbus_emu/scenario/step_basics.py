@@ -9,6 +9,8 @@ from nimbus_emu.faults.triage import CrashKind
 from nimbus_emu.scenario.expectations import ExpectedSent, ExpectedText
 from nimbus_emu.scenario.values import Node, Text
 
+OWNER = "owner"
+
 
 class ExpectedCrash(Node):
     kind: CrashKind

@@ -13,69 +13,20 @@ from pydantic import (
     model_validator,
 )
 
+from nimbus_emu.scenario.agent_step import SubAgent
 from nimbus_emu.scenario.chat_steps import Bulletin, Chat
-from nimbus_emu.scenario.expectations import (
-    ExpectedData,
-    ExpectedNumber,
-    ExpectedText,
-    ExpectedTexts,
-    ExpectedTurn,
-    SnapshotOrData,
-    SnapshotOrText,
-    check_text,
-)
-from nimbus_emu.scenario.step_basics import Expect, as_list, no_expectation
-from nimbus_emu.scenario.typed_text import scripted_answer, uncut, with_fitted_tools
-from nimbus_emu.scenario.values import Clock, Duration, Node, Size, Text, parse_text, problem
+from nimbus_emu.scenario.request_steps import Http, Mcp, Serial
+from nimbus_emu.scenario.step_basics import OWNER, Expect, as_list, no_expectation
+from nimbus_emu.scenario.turn_parts import TELEGRAM_TEXT_MAX, AudioSize, Media, Speech, TurnExpect
+from nimbus_emu.scenario.typed_text import scripted_answer, with_fitted_tools
+from nimbus_emu.scenario.values import Clock, Duration, Node, Text, parse_text, problem
 from nimbus_emu.standins.mishaps import MishapKind
 from nimbus_emu.targets.base import Route
 
-OWNER = "owner"
-TELEGRAM_TEXT_MAX = 4096
 _CONSOLE_TEXT_MAX = 507
-_METHODS = ("get", "post", "put", "delete")
 _WOKWI_PART_STEPS = ("set-control", "expect-pin", "expect-chip-output", "take-screenshot", "touch")
 
 Service = Literal["openai", "anthropic", "mistral", "custom", "telegram"]
-Media = Literal["voice", "photo", "sticker", "document", "video", "audio"]
-AudioSize = Annotated[Size, Field(le=25_000_000)]
-Outcome = Literal[
-    "ok", "low_heap", "no_key", "provider_failed", "bad_turn", "not_stored", "not_heard", "command",
-    "ignored", "skipped", "busy", "lost", "unanswered",
-]  # fmt: skip
-
-
-class TurnExpect(Expect):
-    reply: ExpectedText = None
-    """All the text that was delivered; null for none."""
-    replies: ExpectedTexts = None
-    """The delivered messages, one by one."""
-    prompt: SnapshotOrText = None
-    """The system prompt that the provider received."""
-    input: SnapshotOrText = None
-    """The input that the provider received."""
-    request: SnapshotOrData = None
-    """The body of the provider request."""
-    turn: ExpectedTurn = None
-    """The turn as the device parsed it, or {error: …}."""
-    calls: ExpectedNumber = None
-    """How many times the provider was asked for this turn."""
-    embedded: ExpectedTexts = None
-    """The texts that were sent to be embedded."""
-    tools: ExpectedTexts = None
-    """The tools that the last request offered, by their names on the wire."""
-    tool_results: ExpectedTexts = None
-    """What the device answered to the turn's tool calls."""
-    providers: ExpectedTexts = None
-    """Who was asked, call by call."""
-    outcome: Outcome | None = None
-    """How the turn ended."""
-
-
-class Speech(Node):
-    size: AudioSize = 2000
-    format: Literal["mp3", "wav"] = "mp3"
-    """`wav` is a provider that ignores the format that was asked for."""
 
 
 class Consultation(Node):
@@ -158,116 +109,6 @@ class Turn(Consultation):
         if self.via == "serial" and not fits:
             raise problem(f"the console takes one line of at most {_CONSOLE_TEXT_MAX} bytes", "say")
         return self
-
-
-class SubAgentExpect(Node):
-    brief: ExpectedText = None
-    """The task with its skill and documents."""
-    request: ExpectedData = None
-    provider: ExpectedText = None
-    cancelled: bool | None = None
-
-
-class SubAgent(Node):
-    task: Text = ""
-    """A part of its brief, which tells it from other sub-agents."""
-    result: Text | None = None
-    fails: bool = False
-    takes: Duration = 30_000_000
-    checks: SubAgentExpect = Field(default_factory=SubAgentExpect, alias="expect")
-    """Checked when the scenario ends."""
-
-
-class HttpExpect(Expect):
-    status: ExpectedNumber = None
-    """Any 2xx, unless given."""
-    json_: ExpectedData = Field(default=None, alias="json")
-    text: ExpectedText = None
-    """The body as text."""
-
-
-class Http(Node):
-    get: Text | None = None
-    post: Text | None = None
-    put: Text | None = None
-    delete: Text | None = None
-    json_: Annotated[Any, AfterValidator(lambda data: uncut(data))] = Field(None, alias="json")
-    form: dict[str, Text] | None = None
-    body: Text | None = None
-    headers: dict[str, Text] = {}
-    token: Text | None = None
-    """Replaces the device's token; null sends none."""
-    expect: HttpExpect = Field(default_factory=HttpExpect)
-
-    @property
-    def method(self) -> str:
-        return next(name for name in _METHODS if getattr(self, name) is not None)
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if sum(getattr(self, name) is not None for name in _METHODS) != 1:
-            raise problem(f"give one of {', '.join(_METHODS)}, with the path")
-        if not getattr(self, self.method).startswith("/"):
-            raise problem("a path starts with /", self.method)
-        if sum(map(self.has, ("json_", "form", "body"))) > 1:
-            raise problem("give only one of json, form and body")
-        for name, value in {**self.headers, "token": self.token or ""}.items():
-            if not re.fullmatch(r"[\w-]+", name, re.ASCII) or re.search("[\r\n\0]", value):
-                raise problem(f"`{name}` cannot be sent as one header line", "headers", name)
-        return self
-
-
-class McpExpect(Expect):
-    text: ExpectedText = None
-    json_: ExpectedData = Field(default=None, alias="json")
-    """The text, read as JSON."""
-    error_type: Text | None = None
-    error: bool | None = None
-    """Whether the tool failed. False, unless this is given or `text` names the error."""
-
-
-class Mcp(Node):
-    tool: Text
-    args: dict[str, Any] = {}
-    sender: Text = Field(default=OWNER, alias="from")
-    """Calls with the rights of that Telegram chat."""
-    expect: McpExpect = Field(default_factory=McpExpect)
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        uncut(self.args, ("args",))
-        return self
-
-
-class SerialExpect(Expect):
-    equals: Text | None = None
-    """The console's answer, without log lines."""
-    contains: Any = None
-    not_contains: Any = None
-    matches: Any = None
-    length: Any = None
-
-    def matcher(self, *names: str) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in names if self.has(name)}
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if matcher := self.matcher("contains", "not_contains", "matches", "length"):
-            check_text(matcher)
-        return self
-
-
-def _equals_from_text(value: Any) -> Any:
-    return value if isinstance(value, dict) else {"equals": value}
-
-
-class Serial(Node):
-    send: Text | None = None
-    """A console line. Without it the step only waits for the expected output."""
-    timeout: Duration = 30_000_000
-    expect: Annotated[
-        SerialExpect, BeforeValidator(_equals_from_text, json_schema_input_type=str | SerialExpect)
-    ] = Field(default_factory=SerialExpect)
 
 
 class Fault(Node):

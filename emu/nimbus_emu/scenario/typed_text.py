@@ -4,8 +4,7 @@ import json
 from functools import cache
 from typing import Any
 
-from nimbus_emu.errors import Location
-from nimbus_emu.scenario.values import problem, refuse_cut_text
+from nimbus_emu.scenario.values import problem
 from nimbus_emu.scenario.yaml_hints import NULL
 from nimbus_emu.scenario.yaml_source import as_text
 from nimbus_model.sources import FIRMWARE_DIR
@@ -49,16 +48,6 @@ def _tool_arguments(tool: str, arguments: Any) -> Any:
     return fitted(arguments, next((each["inputSchema"] for each in tools), {}))
 
 
-def uncut(data: Any, at: Location = ()) -> Any:
-    """Refuses text, at any depth, that a `#` has cut short."""
-    if isinstance(data, dict | list):
-        for key, part in data.items() if isinstance(data, dict) else enumerate(data):
-            uncut(part, (*at, key))
-    else:
-        refuse_cut_text(data, at)
-    return data
-
-
 def _tool_calls(calls: Any) -> Any:
     match calls:
         case list():
@@ -70,7 +59,6 @@ def _tool_calls(calls: Any) -> Any:
 
 def scripted_answer(answer: dict[str, Any]) -> dict[str, Any]:
     """The turn's own fields wait for the schema that the device sends."""
-    uncut(answer)
     for key in ("reply", "refusal"):
         if answer.get(key, "") is None:
             raise problem(NULL, key)

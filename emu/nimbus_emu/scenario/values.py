@@ -18,8 +18,8 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from nimbus_emu.errors import Location
-from nimbus_emu.scenario.yaml_hints import HASH, NULL
-from nimbus_emu.scenario.yaml_source import CutText, as_text
+from nimbus_emu.scenario.yaml_hints import NULL
+from nimbus_emu.scenario.yaml_source import as_text
 
 SECOND = 1_000_000
 
@@ -54,11 +54,6 @@ def refuse_unknown_keys(given: Iterable[str], valid: Iterable[str], at: Location
             raise problem(f"unknown key `{key}`; {hint}", *at, key)
 
 
-def refuse_cut_text(value: Any, at: Location = ()) -> None:
-    if isinstance(value, CutText):
-        raise problem(HASH, *at)
-
-
 @cache
 def _keys_of(kind: type[BaseModel]) -> list[str]:
     return [field.alias or name for name, field in kind.model_fields.items()]
@@ -82,7 +77,6 @@ class Node(BaseModel):
 
 
 def parse_text(value: Any) -> str:
-    refuse_cut_text(value)
     text = as_text(value)
     if not isinstance(text, str):
         raise problem(NULL if text is None else "expected text; put it in quotes")

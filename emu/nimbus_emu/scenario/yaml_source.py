@@ -22,6 +22,7 @@ DEPTH_MAX = 40
 # How much aliases and !repeat may add, counting one for each value and each character.
 EXPANSION_MAX = 4_000_000
 _KEPT_CHARACTERS_MAX = 100_000
+_WARNINGS_MAX = 10
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
@@ -43,10 +44,6 @@ class Decimal(float):
 
     def __str__(self) -> str:
         return self.spelling
-
-
-class CutText(str):
-    """Unquoted text before a comment like `#5`, which its author may have meant as more text."""
 
 
 class _Mapping(dict[str, Any]):
@@ -88,7 +85,14 @@ class Source:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self._text = text.lstrip("\ufeff")
+        self._hash_lines: set[int] = set()
         self.data  # noqa: B018
+
+    @property
+    def warnings(self) -> list[str]:
+        """About comments like `#5` after unquoted text, which may be meant as more of it."""
+        lines = sorted(self._hash_lines)[:_WARNINGS_MAX]
+        return [f"{self.name}:{line}: {HASH}\n{self.quote(line)}" for line in lines]
 
     @cached_property
     def data(self) -> Any:
@@ -185,12 +189,9 @@ class Source:
         self._deepest = max(self._deepest, depth)
 
     def _unquoted(self, event: yaml.ScalarEvent) -> Any:
-        value = _plain_value(event.value)
-        if not self._is_followed_by(_TOUCHING_HASH, event):
-            return value
-        if not event.value:
-            self.refuse(_line_of(event), HASH)
-        return CutText(value) if isinstance(value, str) else value
+        if self._is_followed_by(_TOUCHING_HASH, event):
+            self._hash_lines.add(_line_of(event))
+        return _plain_value(event.value)
 
     def _sequence(self, events: Iterator[yaml.Event], depth: int) -> _Sequence:
         sequence = _Sequence()

@@ -62,7 +62,8 @@ class MiniLm:
             tokenizer, weights = _find(_TOKENIZER, folder), _find(_WEIGHTS, folder)
         except ImportError as error:
             raise TargetUnavailable(
-                f"the minilm embedder needs {error.name}. In the checkout: pip install '.[minilm]'"
+                f"the minilm embedder needs {error.name}: "
+                "pip install huggingface-hub onnxruntime tokenizers"
             ) from error
         options = onnxruntime.SessionOptions()
         # `run -n` already uses the cores, and a pool of threads would not survive its fork.

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from nimbus_emu.scenario.steps import Speech
+from nimbus_emu.scenario.turn_parts import Speech
 from nimbus_emu.standins import audio
 from nimbus_emu.standins.ledger import Foreseen, Ledger, Refusal, endpoint_of
 from nimbus_emu.standins.remote_jobs import RemoteJobs

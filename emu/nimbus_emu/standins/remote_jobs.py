@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from nimbus_emu.scenario.steps import SubAgent
+from nimbus_emu.scenario.agent_step import SubAgent
 from nimbus_emu.standins.ledger import Refusal
 from nimbus_emu.standins.script import Question
 from nimbus_emu.wire.timers import Timers

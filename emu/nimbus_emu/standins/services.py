@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
-from nimbus_emu.scenario.steps import OWNER
+from nimbus_emu.scenario.step_basics import OWNER
 from nimbus_emu.standins import minilm
 from nimbus_emu.standins.anthropic import Anthropic
 from nimbus_emu.standins.custom import Custom

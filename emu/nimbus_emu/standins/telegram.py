@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 from urllib.parse import parse_qsl, unquote
 
-from nimbus_emu.scenario.steps import Media
+from nimbus_emu.scenario.turn_parts import Media
 from nimbus_emu.standins.ledger import Foreseen, Ledger, Refusal
 from nimbus_emu.standins.provider import summarised
 from nimbus_emu.standins.telegram_files import UPLOAD_KINDS, Downloads, checked_upload

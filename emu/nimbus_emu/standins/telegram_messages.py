@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from nimbus_emu.scenario.steps import Media
+from nimbus_emu.scenario.turn_parts import Media
 
 Message = dict[str, Any]
 
