@@ -18,9 +18,11 @@ from nimbus_emu.standins.provider import (
 from nimbus_emu.standins.remote_jobs import BRIEF_MARKER
 from nimbus_emu.standins.script import Answer, Question
 from nimbus_emu.standins.streams import completions_events
-from nimbus_emu.wire.http import Call, Response
+from nimbus_emu.wire.http import Call, Request, Response
 
 MODEL = "local"
+# It has no certificate for this name, so a request to it came over plain HTTP.
+_LAN_HOST = "llm.lan"
 _PLAIN_MODEL = "plain"
 _OPTIONAL = (
     *("response_format", "tools", "tool_choice", "temperature", "top_p", "max_tokens"),
@@ -52,6 +54,12 @@ class Custom(Provider):
 
     def _endpoints(self) -> dict[str, Endpoint]:
         return {"POST /v1/chat/completions": self._respond}
+
+    def _authorise(self, request: Request) -> None:
+        if request.headers.get("host") != _LAN_HOST:
+            super()._authorise(request)
+        elif "authorization" in request.headers:
+            raise Refusal(400, "A key was sent in the clear.")
 
     def _question_of(self, body: Body) -> Question:
         check_parameters(body, ("model", "messages"), _OPTIONAL)

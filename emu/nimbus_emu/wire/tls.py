@@ -25,15 +25,23 @@ def _context(host: str) -> ssl.SSLContext:
 
 
 class TlsServer:
-    """A `Peer` to the transport below it, and a `Link` to the service above it."""
+    """A `Peer` to the transport below it, and a `Link` to the service above it.
+
+    A client that starts with an HTTP method is served in the clear, as on port 80.
+    """
 
     def __init__(self, host: str, accept: Acceptor, transport: Link) -> None:
         self._transport = transport
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
         self._session = _context(host).wrap_bio(self._incoming, self._outgoing, server_side=True)
+        self._is_plain: bool | None = None
         self._service = accept(self)
 
     def received(self, data: bytes) -> None:
+        if self._is_plain is None and data:
+            self._is_plain = data[:1].isalpha()
+        if self._is_plain:
+            return self._service.received(data)
         self._incoming.write(data)
         try:
             while plain := self._session.read(65_536):
@@ -50,6 +58,8 @@ class TlsServer:
         self._service.closed()
 
     def send(self, data: bytes) -> None:
+        if self._is_plain:
+            return self._transport.send(data)
         self._session.write(data)
         self._flush()
 

@@ -14,6 +14,7 @@ from nimbus_model.board.profile import Profile
 from nimbus_model.board.tripwire import Tripwire
 
 _SECTOR = 512
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 T = TypeVar("T")
 
@@ -35,9 +36,13 @@ class CardVolume:
     def read(self, path: str, offset: int, length: int) -> bytes | None:
         def read_file() -> bytes | None:
             self._kernel.spend_us(length * self._profile.card_read_ns_per_byte // 1000)
-            with open(self._root + path, "rb", buffering=0) as file:
-                file.seek(offset)
-                data = file.read(length)
+            # Not open(), whose extra system calls count at two dozen reads a turn.
+            file = os.open(self._root + path, _READ_FLAGS)
+            try:
+                os.lseek(file, offset, os.SEEK_SET)
+                data = os.read(file, length)
+            finally:
+                os.close(file)
             return data if len(data) == length else None
 
         return self._operate(read_file, None)

@@ -42,6 +42,8 @@ class Signals:
         since = self._board.kernel.uptime_ms - _PATTERN_MS
         troubles = [signal for signal in self._window if signal.kind in _TROUBLES]
         fresh = [signal for signal in troubles if not signal.is_observed and signal.at_ms > since]
+        if len(fresh) < _REPEATS:
+            return None
         often = (each for each in reversed(troubles) if sum(map(each.is_like, fresh)) >= _REPEATS)
         return next(often, None)
 
