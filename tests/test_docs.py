@@ -53,6 +53,18 @@ def test_the_world_page_lists_each_of_its_scenarios_and_its_links_lead_somewhere
     assert {path.resolve() for path in (SHIPPED / "world").iterdir()} - listed == set()
 
 
+def test_every_table_row_has_as_many_cells_as_its_heading():
+    for page in DOCS:
+        for table in re.findall(r"(?m)(?:^\|.*\n)+", page.read_text()):
+            cells = {len(re.findall(r"(?<!\\)\|", row)) for row in table.splitlines()}
+            assert len(cells) == 1, f"{page.name}: {table[:80]}"
+
+
+def test_the_readmes_scenario_fails_when_nothing_is_remembered(cli, scenario):
+    forgetful = re.sub(r", mem_write: .*\]", "", blocks("README.md", "yaml")[0])
+    assert cli("run", scenario(forgetful)).exit_code == 1
+
+
 def test_every_command_in_the_docs_has_those_options():
     shown = [words for page in DOCS for words in commands(page)]
     assert len(shown) > 20

@@ -2,10 +2,13 @@
 
 import codecs
 import errno
+import filecmp
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
 from nimbus_emu.errors import BadInput
@@ -77,17 +80,30 @@ def write_text(path: Path, text: str) -> None:
     write_pieces(path, [text])
 
 
-def write_pieces(path: Path, pieces: Iterable[str]) -> None:
+def _back_up(path: Path) -> Path:
+    names = (f"{path.name}{f'.{number}' if number else ''}.bak" for number in count())
+    backup = next(each for each in map(path.with_name, names) if not os.path.lexists(each))
+    shutil.copy2(path, backup)
+    return backup
+
+
+def write_pieces(path: Path, pieces: Iterable[str], backs_up: bool = False) -> Path | None:
+    """With `backs_up`, returns the copy of a file whose content it has replaced."""
+    backup = None
     try:
         if path.exists() and not path.is_file():
             _write_in_place(path, pieces)
-            return
+            return None
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.{os.getpid()}")
         try:
             _write_in_place(draft, pieces)
+            is_content = backs_up and path.exists() and path.stat().st_size
+            if is_content and not filecmp.cmp(path, draft, shallow=False):
+                backup = _back_up(path)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise BadInput(f"cannot write {path}: {error.strerror}") from error
+    return backup

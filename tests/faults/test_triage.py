@@ -130,6 +130,14 @@ def test_it_points_only_to_scenarios_that_exist(triage, monkeypatch, tmp_path):
     assert triage(PANIC)[0]["scenarios"] == []
 
 
+def test_a_failed_run_names_the_functions_of_its_crash(cli, scenario):
+    path = scenario("steps: [{serial: {send: HANG}}, {wait: 20s}]")
+    output = cli("run", path, "--target", "native").output
+    assert "backtrace of the last crash, task_wdt" in output
+    assert " at core/app/console.cpp:" in output
+    assert "/include/c++/" not in output
+
+
 def test_bad_input_exits_2(cli, monkeypatch, tmp_path):
     monkeypatch.setattr(serial_log, "LOG_BYTES_MAX", 10)
     for arguments, stdin, problem in (

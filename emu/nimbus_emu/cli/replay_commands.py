@@ -146,11 +146,11 @@ def import_(file: Path, output: Path | None, lists: bool, as_json: bool, **wishe
         pieces = _watch_size(_convert(file, output and output.parent, **wishes), refuses=False)
     # Nothing is created for an export that cannot be read.
     pieces = chain([next(pieces)], pieces)
-    if output:
-        write_pieces(output, pieces)
-    else:
+    if not output:
         for piece in pieces:
             click.echo(piece.encode(), nl=False)
+    elif backup := write_pieces(output, pieces, backs_up=True):
+        click.echo(f"The earlier {output} is now {backup}. Delete it if it is private.", err=True)
 
 
 @click.command()

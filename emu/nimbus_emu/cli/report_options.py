@@ -12,6 +12,7 @@ import click
 from nimbus_emu.cli.options import PATH, Command
 from nimbus_emu.errors import BadInput
 from nimbus_emu.files import check_writable, write_text
+from nimbus_emu.scenario.discovery import SUFFIXES
 
 if TYPE_CHECKING:
     from nimbus_emu.runner.suite import Result
@@ -37,10 +38,19 @@ class Reports:
         return self.html is not None
 
 
-def _check(paths: Sequence[Path]) -> None:
+def _is_input(path: Path, given: Sequence[Path]) -> bool:
+    """Also any scenario, which `--json *.yaml` takes for the report's name."""
+    exports = (folder / name for folder in given for name in ("result.json", "messages.html"))
+    files = filter(Path.is_file, (*given, *exports))
+    return path.is_file() and (path.suffix.lower() in SUFFIXES or any(map(path.samefile, files)))
+
+
+def _check(paths: Sequence[Path], given: Sequence[Path]) -> None:
     """Before the run, which may be long."""
     for path in paths:
         check_writable(path)
+        if _is_input(path, given):
+            raise BadInput(f"a report would replace the input {path}; give the report its own name")
     files = [path.resolve() for path in paths if path.is_file() or not path.exists()]
     if repeated := [path for path in files if files.count(path) > 1]:
         raise BadInput(f"two reports would both be written to {repeated[0]}")
@@ -52,7 +62,8 @@ def report_options(command: Command) -> Command:
     @wraps(command)
     def with_reports(**arguments: Any) -> None:
         paths = {name: arguments.pop(f"{name}_file") for name in _HELP}
-        _check([path for path in paths.values() if path])
+        given = arguments["paths"] if "paths" in arguments else [arguments["file"]]
+        _check([path for path in paths.values() if path], given)
         command(reports=Reports(**paths), **arguments)
 
     decorated: Command = with_reports

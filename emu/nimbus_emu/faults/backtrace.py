@@ -12,7 +12,9 @@ from nimbus_emu.errors import BadInput
 
 _TIMEOUT_SECONDS = 120
 _TOOLCHAINS = {94: "xtensa-esp*-elf", 243: "riscv32-esp-elf"}
-_ANSWER = re.compile(r"0x([0-9a-f]+): (.*)")
+_ANSWER = re.compile(r"0x([0-9a-f]+): (.*(?:\n \(inlined by\) .*)*)")
+# `native` is compiled from a copy in the cache, which is not the file to edit.
+_BUILD_COPY = re.compile(r"(?<= at ).*/native/src/(?=core/|port/)")
 
 
 class CannotDecode(Exception):
@@ -29,6 +31,13 @@ def _toolchain_folders() -> list[Path]:
         *home.glob(".platformio/packages/toolchain-*/bin"),
         *home.glob(".arduino15/packages/esp32/tools/*/*/bin"),
     ]
+
+
+def _own_place(inlined: str) -> str:
+    """The innermost function that is not the C++ library's."""
+    places = inlined.split("\n (inlined by) ")
+    own = next((place for place in places if "/include/c++/" not in place), places[-1])
+    return _BUILD_COPY.sub("", own)
 
 
 class Elf:
@@ -50,7 +59,7 @@ class Elf:
         program = self._addr2line()
         try:
             done = subprocess.run(
-                [program, "-Capfe", self.path.absolute()],
+                [program, "-Capfie", self.path.absolute()],
                 input="".join(f"{address}\n" for address in addresses),
                 capture_output=True,
                 errors="replace",
@@ -61,7 +70,7 @@ class Elf:
         if done.returncode:
             raise CannotDecode(done.stderr.strip() or f"{program} failed")
         places = {
-            f"0x{int(address, 16):08x}": place
+            f"0x{int(address, 16):08x}": _own_place(place)
             for address, place in _ANSWER.findall(done.stdout)
             if not place.startswith("??")
         }

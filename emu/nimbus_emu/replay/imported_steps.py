@@ -16,6 +16,7 @@ Data = dict[str, Any]
 _LONGEST_WAIT_S = 120
 # An export has no transcripts.
 _UNKNOWN_WORDS = "(spoken words)"
+_SILENCE = "The bot did not answer, so this expects silence. If that was the fault, give the reply."
 # From 1971, where a scenario's clock can start, and no wider than its longest jump.
 _DATES = range(365 * 86_400, 101 * 365 * 86_400)
 
@@ -87,6 +88,7 @@ class StepWriter:
             notes += [f"The bot answered: {answer}"] if answer else []
         elif answer or self._has_bot:
             checks = {"llm": {"reply": answer}, "expect": {"reply": answer or None}}
+            notes += [] if answer else [_SILENCE]
         else:
             checks = {"expect": {"reply": say}}
         size = len(say.encode()) + len((answer or say).encode())

@@ -49,9 +49,10 @@ def check(name: str, expected: Any, actual: Any, at: Location) -> None:
     """`at` is where the `expect` mapping that holds `name` stands in the file."""
     if mismatch := find_mismatch(expected, actual, (name,)):
         focus = _focus(mismatch)
+        hint = "\n`run --html FILE` shows the whole prompt, by section." * (name == "prompt")
         raise CheckFailed(
             f"{'.'.join(map(str, mismatch.at))} is not as expected\n"
             f"expected: {_WORDING.get(mismatch.matcher, '')}{show(mismatch.expected, focus)}\n"
-            f"actual:   {show(mismatch.actual, focus)}",
+            f"actual:   {show(mismatch.actual, focus)}{hint}",
             (*at, *mismatch.at),
         )

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
+from nimbus_emu.faults.backtrace import CannotDecode, Elf
+from nimbus_emu.faults.triage import Crash
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.chronicle import Chronicle, chronicle_of
 from nimbus_emu.runner.kept_state import clear_folder
@@ -59,6 +61,18 @@ def serial_tail(bench: Bench) -> str:
     return "serial tail:\n" + ("\n".join(f"  {line[:160]}" for line in lines) or "  (nothing)")
 
 
+def _backtrace(crashes: Sequence[Crash], elf: Path | None) -> list[str]:
+    """Of the last crash, where it can be decoded. The serial tail has the addresses."""
+    if not (elf and crashes and crashes[-1].backtrace):
+        return []
+    try:
+        places = Elf(elf).decode(crashes[-1].backtrace)
+    except (BadInput, CannotDecode):
+        return []
+    frames = [f"  {places[address]}" for address in crashes[-1].backtrace if address in places]
+    return [f"backtrace of the last crash, {crashes[-1]}:", *frames]
+
+
 def hardware_for(device: Device, seed: int, beside: Path) -> Hardware:
     start_from = beside.parent / Path(device.state).expanduser() if device.state else None
     return Hardware(
@@ -71,7 +85,9 @@ def hardware_for(device: Device, seed: int, beside: Path) -> Hardware:
     )
 
 
-def _play(loaded: Loaded, bench: Bench, result: Result, snapshots: Snapshots) -> None:
+def _play(
+    loaded: Loaded, bench: Bench, result: Result, snapshots: Snapshots, elf: Path | None
+) -> None:
     scenario, source = loaded
     runner = Runner(bench, scenario.limits, snapshots, scenario.recording)
     runner.on_step_done = step_counter(result.name, scenario.steps)
@@ -84,6 +100,7 @@ def _play(loaded: Loaded, bench: Bench, result: Result, snapshots: Snapshots) ->
         line = source.line_of(failure.location)
         headline, *details = str(failure).split("\n")
         parts = [f"{source.name}:{line}: {headline}", source.quote(line), *details]
+        parts += _backtrace(bench.monitor.crashes, elf)
         result.stop(failure, "\n".join([*parts, serial_tail(bench)]))
     finally:
         result.played_back = runner.playback.answered
@@ -117,7 +134,7 @@ def run_loaded(
             hardware = replace(hardware, state_dir=state_dir)
         with Bench(backend, scenario.device, hardware, keeps_traffic) as bench:
             bench.transcript = Transcript() if keeps_chronicle else None
-            _play(loaded, bench, result, Snapshots(path.parent, updates_snapshots))
+            _play(loaded, bench, result, Snapshots(path.parent, updates_snapshots), backend.elf)
     except BadInput as error:
         result.stop(error, f"{source.name}:{source.line_of(('device', 'state'))}: {error}")
     except TargetUnavailable as error:

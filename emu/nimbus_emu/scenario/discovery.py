@@ -30,7 +30,10 @@ def find_scenarios(paths: Sequence[Path]) -> list[Path]:
     files: list[Path] = []
     for path in paths or [_shortest(SHIPPED)]:
         if not path.exists():
-            raise BadInput(f"{path}: no such file or folder")
+            shipped = SHIPPED.parent / path
+            is_shipped = path.parts[:1] == (SHIPPED.name,) and shipped.exists()
+            hint = f". The shipped one is {shipped}" if is_shipped else ""
+            raise BadInput(f"{path}: no such file or folder{hint}")
         found = _files_below(path) if path.is_dir() else [path]
         if not found:
             raise BadInput(f"{path}: holds no .yaml or .yml file")

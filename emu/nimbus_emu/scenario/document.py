@@ -245,6 +245,8 @@ def validate_source(kind: type[NodeT], source: Source) -> NodeT:
 
 
 def load(source: Source) -> Loaded:
+    if isinstance(source.data, dict) and source.data.keys() & {"messages", "chats", "result"}:
+        source.refuse(1, "this looks like a Telegram export; use `nimbus-emu replay` for it")
     scenario = validate_source(Scenario, source)
     source.release()
     return Loaded(scenario, source)

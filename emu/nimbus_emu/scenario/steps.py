@@ -24,6 +24,7 @@ from nimbus_emu.standins.mishaps import MishapKind
 from nimbus_emu.targets.base import Route
 
 _CONSOLE_TEXT_MAX = 507
+_VERBS_WITH_CHECKS = ("turn", "synthesis", "agent", "chat", "bulletin", "http", "mcp", "serial")
 _WOKWI_PART_STEPS = ("set-control", "expect-pin", "expect-chip-output", "take-screenshot", "touch")
 
 Service = Literal["openai", "anthropic", "mistral", "custom", "telegram"]
@@ -221,6 +222,17 @@ class Step(Node):
                 raise problem(f"`{key}` needs Wokwi's simulated parts; this board has none", key)
         return data
 
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_outdented_checks(cls, data: Any) -> Any:
+        match data:
+            case {"expect": dict(checks)} if checks.keys() - Expect.model_fields.keys():
+                for verb in data.keys() & _VERBS_WITH_CHECKS:
+                    advice = f"indent this `expect` to stand inside `{verb}`"
+                    only = ", ".join(Expect.model_fields)
+                    raise problem(f"{advice}; beside it, it takes only {only}", "expect")
+        return data
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         written = self.model_fields_set
@@ -228,7 +240,8 @@ class Step(Node):
         if len(verbs) > 1:
             raise problem(f"`{verbs[0]}` and `{verbs[1]}` are two steps; start each with `- `")
         if not verbs:
-            raise problem(f"a step needs one of {', '.join(VERBS)}")
+            keys = (Step.model_fields[name].alias or name for name in VERBS)
+            raise problem(f"a step needs one of {', '.join(keys)}")
         if getattr(self, verbs[0]) is None:
             raise problem(f"`{verbs[0]}` is empty; indent its keys below it", verbs[0])
         return self

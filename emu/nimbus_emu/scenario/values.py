@@ -79,7 +79,9 @@ class Node(BaseModel):
 def parse_text(value: Any) -> str:
     text = as_text(value)
     if not isinstance(text, str):
-        raise problem(NULL if text is None else "expected text; put it in quotes")
+        shape = "a mapping" if isinstance(text, dict) else "a list"
+        advice = f"expected text, not {shape}; put it in quotes if it is text"
+        raise problem(NULL if text is None else advice)
     return text
 
 

@@ -92,7 +92,7 @@ def _native(choice: Choice) -> Backend:
     program = build_native(choice.firmware or FIRMWARE_DIR, choice.sanitize)
     able = _ALL - {Capability.EXACT_STACK} if choice.sanitize else _ALL
     backend = Backend(
-        "native", _sources(choice, program.name), able, partial(NativeTarget, program)
+        "native", _sources(choice, program.name), able, partial(NativeTarget, program), elf=program
     )
     if not choice.tunnel:
         return backend

@@ -146,3 +146,5 @@ class Backend:
     capabilities: frozenset[Capability]
     create: Callable[[Hardware], Target]
     dialect: Dialect = field(default_factory=Dialect)
+    # The file that names the addresses of its backtraces.
+    elf: Path | None = None
