@@ -40,6 +40,13 @@ def _own_place(inlined: str) -> str:
     return _BUILD_COPY.sub("", own)
 
 
+def brief(place: str) -> str:
+    """Without the parameters' types, and without a source line that is not known."""
+    function, _, line = place.replace("(anonymous namespace)::", "").rpartition(" at ")
+    name = re.split(r"[(<]", function)[0]
+    return name if line.endswith("?") else f"{name} at {line.partition(' (discr')[0]}"
+
+
 class Elf:
     def __init__(self, path: Path) -> None:
         self.path = path

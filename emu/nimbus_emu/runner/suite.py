@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
-from nimbus_emu.faults.backtrace import CannotDecode, Elf
+from nimbus_emu.faults.backtrace import CannotDecode, Elf, brief
 from nimbus_emu.faults.triage import Crash
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.chronicle import Chronicle, chronicle_of
@@ -69,7 +69,7 @@ def _backtrace(crashes: Sequence[Crash], elf: Path | None) -> list[str]:
         places = Elf(elf).decode(crashes[-1].backtrace)
     except (BadInput, CannotDecode):
         return []
-    frames = [f"  {places[address]}" for address in crashes[-1].backtrace if address in places]
+    frames = [f"  {brief(places[each])}" for each in crashes[-1].backtrace if each in places]
     return [f"backtrace of the last crash, {crashes[-1]}:", *frames]
 
 
@@ -100,8 +100,8 @@ def _play(
         line = source.line_of(failure.location)
         headline, *details = str(failure).split("\n")
         parts = [f"{source.name}:{line}: {headline}", source.quote(line), *details]
-        parts += _backtrace(bench.monitor.crashes, elf)
-        result.stop(failure, "\n".join([*parts, serial_tail(bench)]))
+        parts += [serial_tail(bench), *_backtrace(bench.monitor.crashes, elf)]
+        result.stop(failure, "\n".join(parts))
     finally:
         result.played_back = runner.playback.answered
         result.device_seconds = bench.timeline.now_us / SECOND

@@ -39,7 +39,8 @@ __attribute__((noinline)) int collect_frames(unsigned (&frames)[kFramesMax]) {
   int count = 0;
   for (int index = kOwnFrames; index < total; ++index) {
     const auto address = reinterpret_cast<uintptr_t>(found[index]);
-    if (address <= UINT32_MAX) frames[count++] = address;
+    // After the signal's own frame and the PC come return addresses, which lie past their call.
+    if (address <= UINT32_MAX) frames[count++] = address - (index > kOwnFrames + 1);
   }
   return count;
 }
