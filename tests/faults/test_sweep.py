@@ -9,6 +9,7 @@ from nimbus_emu.faults.attempt import Point
 from nimbus_emu.faults.holdings import Holdings
 from nimbus_emu.faults.sweep import Subject, Trial, plan
 from nimbus_emu.targets.choice import Choice, prepare
+from nimbus_model.board.profile import n16r8
 
 SCENARIO = """
 device: {options: {atomic_saves: %s}}
@@ -75,6 +76,14 @@ def test_a_message_that_a_failed_allocation_keeps_from_the_history_is_not_confir
         notices += "could not save your message" in subject.attempt(trial.point).log
         assert trial.run().problems == []
     assert notices
+
+
+def test_a_failed_allocation_of_the_listening_socket_does_not_cost_the_web_server(tmp_path):
+    subject = Subject(scenario(tmp_path), prepare(Choice(target="native")), 0)
+    boot = [each for each in plan("alloc", range(1), subject) if each.point.counter == "main_loop"]
+    socket = f"{n16r8().socket_bytes} bytes"
+    verdicts = (trial.run() for trial in reversed(boot))
+    assert next(each for each in verdicts if each.victim == socket).problems == []
 
 
 def test_a_failed_allocation_while_mounting_formats_nothing(tmp_path):

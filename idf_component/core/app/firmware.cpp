@@ -31,6 +31,8 @@ constexpr size_t kMainStack = 9216;
 constexpr size_t kServerStack = 12288;
 constexpr int64_t kWatchdogMs = 8000;
 constexpr int64_t kAddressWaitMs = 5000;
+constexpr int kListenAttempts = 3;
+constexpr int64_t kListenPauseMs = 50;
 constexpr int64_t kMainLoopTickMs = 2000;
 constexpr int64_t kLastAnswerMs = 200;
 
@@ -53,6 +55,16 @@ void wait_for_address() {
     port::watchdog_feed();
     if (port::network_address() != "0.0.0.0") return;
   }
+}
+
+// Opening a socket allocates. A restart would not cure a lasting failure, and would stop Telegram.
+std::unique_ptr<Listener> listen_for_http() {
+  for (int attempt = 0; attempt < kListenAttempts; ++attempt) {
+    if (auto listener = listen_tcp(port::http_port())) return listener;
+    port::sleep_ms(kListenPauseMs);
+  }
+  log_error(kTag, "cannot listen, so there is no web server");
+  return nullptr;
 }
 
 std::string mint_token() {
@@ -92,7 +104,7 @@ class Firmware {
     // After the radio has started, which the chip's random numbers draw on.
     if (world_.settings.get("webTok").empty()) world_.settings.set("webTok", mint_token());
     if (!world_.options.tunnel) wait_for_address();
-    server_.add_listener(listen_tcp(port::http_port()));
+    server_.add_listener(listen_for_http());
     if (kTestHooks && world_.options.tunnel) {
       Tunnel::start();
       server_.add_listener(Tunnel::instance()->listen());

@@ -33,8 +33,19 @@ _TAG = "boot"
 _MAIN_STACK = 9216
 _SERVER_STACK = 12_288
 _WATCHDOG_MS = 8000
+_LISTEN_ATTEMPTS = 3
+_LISTEN_PAUSE_MS = 50
 _MAIN_LOOP_TICK_MS = 2000
 _LAST_ANSWER_MS = 200
+
+
+def _listen_for_http(board: Board) -> None:
+    for _ in range(_LISTEN_ATTEMPTS):
+        board.network.listen()
+        if board.network.is_listening:
+            return
+        board.kernel.sleep_ms(_LISTEN_PAUSE_MS)
+    board.log("E", _TAG, "cannot listen, so there is no web server")
 
 
 class _Firmware:
@@ -88,7 +99,7 @@ class _Firmware:
         start_network(board)
         if not world.settings.get("webTok"):
             world.settings.set("webTok", board.random.randbytes(12).hex())
-        board.network.listen()
+        _listen_for_http(board)
         board.start_task("tg_poll", self._world.options.turn_stack, self._turn_task)
         board.start_task("httpd", _SERVER_STACK, self._server.run)
         shape_heap(board, world.options)
