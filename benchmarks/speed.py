@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from compileall import compile_dir
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -157,6 +158,9 @@ GOALS = {goal.__name__: goal for goal in (scenario_cost, replay, scaling, day, s
 @click.command(help=__doc__)
 @click.argument("goals", nargs=-1, type=click.Choice(list(GOALS)))
 def main(goals: tuple[str, ...]) -> None:
+    # As pip does, also where PYTHONDONTWRITEBYTECODE would have every start compile again.
+    for package in ("emu", "model"):
+        compile_dir(Path(__file__).parents[1] / package, quiet=1)
     with TemporaryDirectory() as folder:
         os.chdir(folder)
         run(*NIMBUS, "build", "native")
