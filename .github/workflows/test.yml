@@ -14,6 +14,10 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: scripts/test --junitxml=junit.xml
+      - name: A month with the cortex on
+        run: |
+          .venv/bin/nimbus-emu run benchmarks/month.yaml
+          .venv/bin/nimbus-emu run benchmarks/month.yaml --target native
       - name: Report on the shipped scenarios
         if: ${{ !cancelled() }}
         run: .venv/bin/nimbus-emu run --target native -n 2 --html report.html
