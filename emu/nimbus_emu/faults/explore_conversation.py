@@ -6,8 +6,9 @@ from typing import get_args
 
 from nimbus_emu.faults import explore_values as values
 from nimbus_emu.faults.explore_invariants import WITNESS
-from nimbus_emu.faults.explore_requests import GUEST, Data, firmware_data, http_step, mcp_step
+from nimbus_emu.faults.explore_requests import GUEST, Data, http_step, mcp_step
 from nimbus_emu.standins.mishaps import MishapKind
+from nimbus_model.sources import firmware_data
 
 _SAY_MAX = {"telegram": 4096, "serial": 500, "web": 16_000}
 _CLOCK_JUMPS = ("+2h", "+13h", "+1d", "+5d", "+31d", "+400d", "-2h", "-3d")

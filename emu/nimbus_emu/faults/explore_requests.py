@@ -1,14 +1,13 @@
 """Random `mcp` and `http` steps: every tool and route, with good and bad arguments."""
 
 import json
-from functools import cache
 from random import Random
 from typing import Any
 from urllib.parse import urlencode
 
 from nimbus_emu.faults import explore_values as values
 from nimbus_emu.standins.services import OWNER_CHAT
-from nimbus_model.sources import FIRMWARE_DIR
+from nimbus_model.sources import firmware_data
 
 Data = dict[str, Any]
 
@@ -85,11 +84,6 @@ _GOOD: dict[str, tuple[Any, ...]] = {
     **dict.fromkeys(("clr_sysPrompt", "clearMem", "reset", "permanent", "keep_permanent"), _SWITCH),
 }
 _NUMERIC = (*_PAGE, *_CONFIG, "sinceh", "beforeh", "importance")
-
-
-@cache
-def firmware_data(name: str) -> Any:
-    return json.loads((FIRMWARE_DIR / "data" / name).read_text(encoding="utf-8"))
 
 
 def mcp_step(rng: Random) -> Data:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
@@ -119,7 +119,10 @@ class _Trials:
         changes: dict[str, object] = {} if free_heap is None else {"free_heap": free_heap}
         changes["options"] = scenario.device.options.model_copy(update=options)
         changed = scenario.model_copy(update={"device": scenario.device.model_copy(update=changes)})
-        result = run_loaded(Loaded(changed, source), self.backend, self.seed)
+        # The search crashes on purpose and shows no backtrace, so it need not decode one.
+        is_as_written = free_heap is None and not options
+        backend = self.backend if is_as_written else replace(self.backend, elf=None)
+        result = run_loaded(Loaded(changed, source), backend, self.seed)
         # A target that broke down says nothing about what the firmware needs.
         if result.status == "error":
             is_target = result.exit_code == TargetUnavailable.exit_code

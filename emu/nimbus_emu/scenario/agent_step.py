@@ -1,13 +1,8 @@
 """The `agent` step, which scripts a sub-agent."""
 
-from pydantic import (
-    Field,
-)
+from pydantic import Field
 
-from nimbus_emu.scenario.expectations import (
-    ExpectedData,
-    ExpectedText,
-)
+from nimbus_emu.scenario.expectations import ExpectedData, ExpectedText
 from nimbus_emu.scenario.values import Duration, Node, Text
 
 

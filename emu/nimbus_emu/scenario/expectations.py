@@ -8,9 +8,10 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, WithJsonSchema
 
 from nimbus_emu.errors import Location
-from nimbus_emu.scenario.typed_text import SENT, fitted, turn_schema
+from nimbus_emu.scenario.typed_text import SENT, fitted
 from nimbus_emu.scenario.values import problem, refuse_unknown_keys
 from nimbus_emu.scenario.yaml_source import as_text
+from nimbus_model.sources import firmware_data
 
 MATCHERS = ("contains", "not_contains", "matches", "min", "max", "length", "equals")
 _TEXT_MATCHERS = tuple(name for name in MATCHERS if name not in ("min", "max"))
@@ -123,5 +124,7 @@ SnapshotOrText = Annotated[
     WithJsonSchema({**_TEXT_SCHEMA, "properties": {**_TEXT_SCHEMA["properties"], "snapshot": {}}}),
 ]
 SnapshotOrData = Annotated[Any, AfterValidator(lambda value: _or_snapshot(_check_data, value))]
-ExpectedTurn = Annotated[SnapshotOrData, AfterValidator(lambda value: fitted(value, turn_schema()))]
+ExpectedTurn = Annotated[
+    SnapshotOrData, AfterValidator(lambda value: fitted(value, firmware_data("turn_schema.json")))
+]
 ExpectedSent = Annotated[ExpectedData, AfterValidator(lambda value: fitted(value, SENT))]

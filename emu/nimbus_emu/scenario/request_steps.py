@@ -3,18 +3,9 @@
 import re
 from typing import Annotated, Any, Self
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, model_validator
 
-from nimbus_emu.scenario.expectations import (
-    ExpectedData,
-    ExpectedNumber,
-    ExpectedText,
-    check_text,
-)
+from nimbus_emu.scenario.expectations import ExpectedData, ExpectedNumber, ExpectedText, check_text
 from nimbus_emu.scenario.step_basics import OWNER, Expect
 from nimbus_emu.scenario.values import Duration, Node, Text, problem
 

@@ -1,13 +1,12 @@
 """The device settings that a scenario may choose, as the firmware declares them."""
 
-import json
 import re
 from typing import Annotated
 
 from pydantic import AfterValidator
 
 from nimbus_emu.scenario.values import Text, problem, refuse_unknown_keys
-from nimbus_model.sources import FIRMWARE_DIR
+from nimbus_model.sources import firmware_data
 
 # The harness sets the addresses, so that a scenario cannot send a device anywhere else.
 _HARNESS_OWNED = ("Base", "Dial", "caCert")
@@ -15,7 +14,7 @@ _HOSTS = r"( *(openai|anthropic|custom) *(,|$))*"
 
 
 def _check(settings: dict[str, str]) -> dict[str, str]:
-    declared = json.loads((FIRMWARE_DIR / "data" / "settings.json").read_bytes())
+    declared = firmware_data("settings.json")
     names = [name for name, rules in declared.items() if "internal" not in rules]
     refuse_unknown_keys(settings, [name for name in names if not name.endswith(_HARNESS_OWNED)])
     checked = {}

@@ -2,9 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import (
-    Field,
-)
+from pydantic import Field
 
 from nimbus_emu.scenario.expectations import (
     ExpectedNumber,

@@ -1,28 +1,17 @@
 """Keeps text as typed inside free-form data, where only a JSON Schema tells text from numbers."""
 
-import json
-from functools import cache
 from typing import Any
 
 from nimbus_emu.scenario.values import problem
 from nimbus_emu.scenario.yaml_hints import NULL
 from nimbus_emu.scenario.yaml_source import as_text
-from nimbus_model.sources import FIRMWARE_DIR
+from nimbus_model.sources import firmware_data
 
 Schema = dict[str, Any]
 
 _TEXT = {"type": "string"}
 SENT: Schema = {"items": {"properties": {"text": _TEXT, "name": _TEXT}}}
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-
-
-@cache
-def _declared(name: str) -> Any:
-    return json.loads((FIRMWARE_DIR / "data" / name).read_bytes())
-
-
-def turn_schema() -> Schema:
-    return dict(_declared("turn_schema.json"))
 
 
 def fitted(value: Any, schema: Schema) -> Any:
@@ -44,7 +33,7 @@ def fitted(value: Any, schema: Schema) -> Any:
 
 def _tool_arguments(tool: str, arguments: Any) -> Any:
     name = tool.replace(".", "_")
-    tools = (each for each in _declared("tools.json") if each["name"].replace(".", "_") == name)
+    tools = (each for each in firmware_data("tools.json") if each["name"].replace(".", "_") == name)
     return fitted(arguments, next((each["inputSchema"] for each in tools), {}))
 
 
