@@ -35,7 +35,7 @@ bool FactStore::replay(const Journal& journal) {
 
 void FactStore::load() {
   // A store that is only partly loaded must never be written back over its file.
-  durable_ = journal_.open() && replay(journal_);
+  durable_ = is_loaded_ = journal_.open() && replay(journal_);
   read_only_ = !durable_ && journal_.size() > 0;
   if (spill_ && spill_->size() > 0) {
     spilling_ = true;
@@ -79,7 +79,10 @@ bool FactStore::drain_spill() {
     JsonWriter(line).copy(record);
     return copied = journal_.append(line).has_value();
   };
-  if (copied && spill_->read(copy_line) && copied && spill_->remove()) spilling_ = false;
+  if (!copied || !spill_->read(copy_line) || !copied) return false;
+  // A card that was out during the boot holds facts that the next rewrite would drop.
+  is_loaded_ = is_loaded_ || replay(journal_);
+  spilling_ = !(is_loaded_ && spill_->remove());
   return !spilling_;
 }
 

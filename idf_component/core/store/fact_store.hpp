@@ -65,6 +65,7 @@ class FactStore {
   std::vector<Fact> facts_;
   int64_t next_id_ = 1;
   size_t journal_lines_ = 0;
+  bool is_loaded_ = false;
   bool durable_ = false;
   bool read_only_ = false;
   std::atomic<bool> spilling_{false};

@@ -61,7 +61,7 @@ void Jobs::load() {
 }
 
 bool Jobs::save() {
-  return is_whole_ && journal_.open() && journal_.rewrite([this](size_t index, JsonWriter& out) {
+  return is_whole_ && journal_.rewrite([this](size_t index, JsonWriter& out) {
     if (index < jobs_.size()) write_record(out, jobs_[index]);
     if (index == jobs_.size()) out.object().integer("next", next_number_).end_object();
     return index <= jobs_.size();

@@ -47,26 +47,39 @@ bool Journal::is_from_newer_firmware() const {
   return parse_integer(text.substr(0, text.find_first_of(",}"))).value_or(0) > kVersion;
 }
 
+// A card that is out for a moment makes a file look missing. Only a listing that succeeds shows
+// that it is, and that no draft holds its records.
+bool Journal::restore_or_create() {
+  make_parent_folders(*volume_, path_, *options_);
+  const std::string folder = path_.substr(0, path_.rfind('/'));
+  bool has_file = false, has_draft = false;
+  const bool is_listed = volume_->list(folder, [&](const char* name) {
+    const std::string path = folder + "/" + name;
+    has_file |= path == path_;
+    has_draft |= path == draft_path();
+  });
+  if (!is_listed || has_file) return is_listed;
+  return has_draft ? volume_->rename(draft_path(), path_) : volume_->append(path_, kHeader);
+}
+
 bool Journal::open() {
-  const bool exists = volume_->size(path_).has_value();
-  if (volume_->size(draft_path())) {
-    // The old file goes only after its replacement is complete.
-    if (!(exists ? volume_->remove(draft_path()) : volume_->rename(draft_path(), path_))) {
-      return false;
-    }
-  } else if (!exists) {
-    make_parent_folders(*volume_, path_, *options_);
-    if (volume_->append(path_, kHeader)) return true;
+  if (volume_->size(path_)) {
+    // The old file goes only after its replacement is complete, so this draft is not.
+    if (volume_->size(draft_path()) && !volume_->remove(draft_path())) return false;
+  } else if (!restore_or_create()) {
     log_error(kTag, "cannot create %s", path_.c_str());
     return false;
   }
+  must_exist_ = true;
   if (!is_from_newer_firmware()) return true;
   log_error(kTag, "%s comes from newer firmware and is left alone", path_.c_str());
   return false;
 }
 
 bool Journal::read(const Visitor& visit) const {
-  const size_t end = size();
+  const std::optional<size_t> found = volume_->size(path_);
+  if (!found) return !must_exist_;
+  const size_t end = *found;
   Buffer pending;
   for (size_t loaded = 0; loaded < end;) {
     const size_t length = std::min(kChunk, end - loaded);
@@ -110,54 +123,65 @@ JsonDocument Journal::read_at(size_t offset, size_t length) const {
   return JsonDocument(line.view());
 }
 
+std::optional<size_t> Journal::find_end() {
+  if (const auto end = volume_->size(path_)) return end;
+  return restore_or_create() ? volume_->size(path_) : std::nullopt;
+}
+
 std::optional<size_t> Journal::append(const Buffer& record) {
   Buffer line;
-  const size_t end = clean_end_ ? *clean_end_ : size();
-  if (end == 0) {
+  const std::optional<size_t> end = clean_end_ ? clean_end_ : find_end();
+  if (end.value_or(0) == 0) {
     line << kHeader;
   } else if (char last = 0;
-             !clean_end_ && !(volume_->read(path_, end - 1, &last, 1) && last == '\n')) {
+             !clean_end_ && !(volume_->read(path_, *end - 1, &last, 1) && last == '\n')) {
     line << "\n";
   }
-  const size_t offset = end + line.size();
+  const size_t lead = line.size();
   line << record << "\n";
   clean_end_.reset();
-  if (!line.ok() || !volume_->append(path_, line.view())) {
+  if (!end || !line.ok() || !volume_->append(path_, line.view())) {
     log_error(kTag, "cannot write %s", path_.c_str());
     return std::nullopt;
   }
-  clean_end_ = end + line.size();
-  return offset;
+  clean_end_ = *end + line.size();
+  return *end + lead;
 }
 
 bool Journal::remove() {
   clean_end_.reset();
+  must_exist_ = false;
   return volume_->remove(path_);
 }
 
 bool Journal::write_all(const std::string& path, const Source& source) {
   volume_->remove(path);
   Buffer chunk(kHeader);
-  for (size_t index = 0;; ++index) {
+  for (size_t index = 0, written = 0;; ++index) {
     JsonWriter out(chunk);
     const bool more = source(index, out);
     if (more) chunk << "\n";
     if (more && chunk.size() < kChunk) continue;
     if (!chunk.ok() || !volume_->append(path, chunk.view())) return false;
-    if (!more) return true;
+    written += chunk.size();
+    // A longer file still holds what should have been removed above.
+    if (!more) return volume_->size(path) == written;
     chunk.truncate(0);
   }
 }
 
 bool Journal::rewrite(const Source& source) {
   clean_end_.reset();
+  // After a rewrite that failed half-way, the draft is the only copy.
+  if (!open()) return false;
   bool saved = false;
   if (!options_->atomic_saves) {
     saved = write_all(path_, source);
   } else if (write_all(draft_path(), source)) {
-    // FAT does not rename over a file. open() closes the gap between these two steps.
+    // FAT does not rename over a file. restore_or_create() closes the gap between these two steps.
     saved = volume_->rename(draft_path(), path_) ||
-            (volume_->remove(path_) && volume_->rename(draft_path(), path_));
+            (volume_->size(draft_path()) && volume_->remove(path_) &&
+             volume_->rename(draft_path(), path_));
   } else {
     volume_->remove(draft_path());
   }

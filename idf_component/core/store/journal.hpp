@@ -43,6 +43,8 @@ class Journal {
   const std::string& path() const { return path_; }
 
  private:
+  bool restore_or_create();
+  std::optional<size_t> find_end();
   bool is_from_newer_firmware() const;
   bool write_all(const std::string& path, const Source& source);
   std::string draft_path() const { return path_ + ".new"; }
@@ -52,6 +54,8 @@ class Journal {
   const Options* options_;
   // Where the next line goes, unless the file's end is in doubt.
   std::optional<size_t> clean_end_;
+  // Once it has been opened, a file that cannot be found is unreadable rather than empty.
+  bool must_exist_ = false;
 };
 
 // Whether little more is left than a rewrite needs.

@@ -24,7 +24,7 @@ Note NoteFile::load() const {
 }
 
 bool NoteFile::save(const Note& note) {
-  return journal_.open() && journal_.rewrite([&](size_t index, JsonWriter& out) {
+  return journal_.rewrite([&](size_t index, JsonWriter& out) {
     if (index > 0) return false;
     out.object().text("text", note.text);
     if (note.through) out.integer("through", note.through);

@@ -124,9 +124,4 @@ class Jobs:
     def _save(self) -> bool:
         stored = (*_TEXTS, *_NUMBERS, "attach")
         records = [{name: getattr(job, name) for name in stored} for job in self.all]
-        journal = self._journal
-        return (
-            self._is_whole
-            and journal.open()
-            and journal.rewrite([*records, {"next": self._next_number}])
-        )
+        return self._is_whole and self._journal.rewrite([*records, {"next": self._next_number}])

@@ -39,20 +39,19 @@ class Journal:
         self._board, self._volume, self._options = board, volume, options
         self.path, self._draft_path = path, path + ".new"
         self._clean_end: int | None = None
+        self._must_exist = False
 
     def size(self) -> int:
         return self._volume.size(self.path) or 0
 
     def open(self) -> bool:
         volume = self._volume
-        exists = volume.size(self.path) is not None
-        if volume.size(self._draft_path) is not None:
-            draft = self._draft_path
-            if not (volume.remove(draft) if exists else volume.rename(draft, self.path)):
+        if volume.size(self.path) is not None:
+            if volume.size(self._draft_path) is not None and not volume.remove(self._draft_path):
                 return False
-        elif not exists:
-            make_parent_folders(volume, self.path, self._options)
-            return volume.append(self.path, _HEADER) or self._fail(f"cannot create {self.path}")
+        elif not self._restore_or_create():
+            return self._fail(f"cannot create {self.path}")
+        self._must_exist = True
         header = _VERSION_LINE.match(
             volume.read(self.path, 0, min(self.size(), _HEADER_MAX)) or b""
         )
@@ -61,7 +60,9 @@ class Journal:
         return True
 
     def read(self, visit: Visitor) -> bool:
-        end, offset, pending = self.size(), 0, b""
+        end, offset, pending = self._volume.size(self.path), 0, b""
+        if end is None:
+            return not self._must_exist
         for loaded in range(0, end, _CHUNK):
             chunk = self._volume.read(self.path, loaded, min(_CHUNK, end - loaded))
             if chunk is None:
@@ -95,13 +96,13 @@ class Journal:
 
     def append(self, record: bytes) -> int | None:
         in_doubt = self._clean_end is None
-        end = self.size() if self._clean_end is None else self._clean_end
-        if end == 0:
+        end = self._find_end() if in_doubt else self._clean_end
+        if not end:
             lead = _HEADER
         else:
             lead = b"\n" if in_doubt and self._volume.read(self.path, end - 1, 1) != b"\n" else b""
         self._clean_end = None
-        if not self._volume.append(self.path, lead + record + b"\n"):
+        if end is None or not self._volume.append(self.path, lead + record + b"\n"):
             self._fail(f"cannot write {self.path}")
             return None
         self._clean_end = end + len(lead) + len(record) + 1
@@ -110,30 +111,50 @@ class Journal:
     def rewrite(self, records: Iterable[json.Object]) -> bool:
         volume, draft = self._volume, self._draft_path
         self._clean_end = None
+        if not self.open():
+            return False
         if not self._options.atomic_saves:
             saved = self._write_all(self.path, records)
         elif saved := self._write_all(draft, records):
             saved = volume.rename(draft, self.path) or (
-                volume.remove(self.path) and volume.rename(draft, self.path)
+                volume.size(draft) is not None
+                and volume.remove(self.path)
+                and volume.rename(draft, self.path)
             )
         else:
             volume.remove(draft)
         return saved or self._fail(f"cannot write {self.path}")
 
     def remove(self) -> bool:
-        self._clean_end = None
+        self._clean_end, self._must_exist = None, False
         return self._volume.remove(self.path)
+
+    def _restore_or_create(self) -> bool:
+        """A card that is out makes a file look missing. Only a listing shows that it is."""
+        volume, (folder, _, name) = self._volume, self.path.rpartition("/")
+        make_parent_folders(volume, self.path, self._options)
+        names = volume.names(folder)
+        if names is None or name in names:
+            return names is not None
+        if f"{name}.new" in names:
+            return volume.rename(self._draft_path, self.path)
+        return volume.append(self.path, _HEADER)
+
+    def _find_end(self) -> int | None:
+        if (end := self._volume.size(self.path)) is not None:
+            return end
+        return self._volume.size(self.path) if self._restore_or_create() else None
 
     def _write_all(self, path: str, records: Iterable[json.Object]) -> bool:
         self._volume.remove(path)
-        chunk = _HEADER
+        chunk, written = _HEADER, 0
         for record in records:
             chunk += json.dump(record) + b"\n"
             if len(chunk) >= _CHUNK:
                 if not self._volume.append(path, chunk):
                     return False
-                chunk = b""
-        return self._volume.append(path, chunk)
+                chunk, written = b"", written + len(chunk)
+        return self._volume.append(path, chunk) and self._volume.size(path) == written + len(chunk)
 
     def _fail(self, message: str) -> bool:
         self._board.log("E", "journal", message)

@@ -41,4 +41,4 @@ class NoteFile:
 
     def save(self, note: Note) -> bool:
         record = note._asdict() if note.through else {"text": note.text}
-        return self._journal.open() and self._journal.rewrite([record])
+        return self._journal.rewrite([record])
