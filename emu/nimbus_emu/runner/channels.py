@@ -107,6 +107,18 @@ class _OverWeb(_Queued):
             raise CheckFailed(f"POST {path} did not take the message: {problem}")
         super().__init__(bench, "web", boot, response.status == 200)
 
+    def is_over(self) -> bool:
+        """The newest messages, whose turns had not begun, are taken up again after a reset."""
+        monitor = self._bench.monitor
+        if self._place is None or self._has_ended() or monitor.boot is self._boot:
+            return super().is_over()
+        if not monitor.boot.is_ready:
+            return monitor.is_looping
+        place = monitor.boot.resumed - (self._boot.queued["web"] - self._place)
+        if place > 0:
+            self._boot, self._place = monitor.boot, place
+        return super().is_over()
+
     def result(self) -> EndedTurn:
         ended = super().result()
         if not self._has_ended():

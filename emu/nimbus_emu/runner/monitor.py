@@ -18,6 +18,8 @@ _TURN_END = re.compile(r"I \([0-9]+\) agent: turn end chat=(\S+)(?: ref=(\S+))? 
 _TURN_BEGIN = re.compile(r"I \([0-9]+\) agent: turn begin chat=(\S+)")
 _LOWEST_HEAP = re.compile(r"\bminheap=([0-9]+)")
 _TLS_OPEN = re.compile(r"I \([0-9]+\) tls: \S+: open, sessions=([0-9]+)")
+_RESUMED = re.compile(r"I \([0-9]+\) web: resumed messages=([0-9]+)")
+_POLL_FAILED = re.compile(r"W \([0-9]+\) telegram: poll failed")
 _ECHOES = ("TURN <- ", "TURN busy", "ERR unknown ", "WIFI provisioning ")
 
 
@@ -42,6 +44,9 @@ class Boot:
     """What the device has reported since its last reset."""
 
     is_ready: bool = False
+    # Web messages that it found waiting from before the reset.
+    resumed: int = 0
+    has_failed_poll: bool = False
     queued: Counter[str] = field(default_factory=Counter)
     ended: dict[str, list[EndedTurn]] = field(default_factory=lambda: defaultdict(list))
     replies: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -148,6 +153,10 @@ class Monitor:
                 self.outcome_of_update[update] = outcome
             else:
                 self.boot.ended[chat].append(EndedTurn(outcome, replies))
+        elif resumed := _RESUMED.match(text):
+            self.boot.queued["web"] = self.boot.resumed = int(resumed[1])
+        elif _POLL_FAILED.match(text):
+            self.boot.has_failed_poll = True
         elif opened := _TLS_OPEN.match(text):
             self.most_tls_sessions = max(self.most_tls_sessions, int(opened[1]))
         elif text == "REBOOTING":

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "store/spool.hpp"
+#include "util/log.hpp"
 #include "util/text.hpp"
 
 namespace nimbus {
@@ -16,49 +17,73 @@ constexpr size_t kUnreadMax = 64 * 1024;
 }  // namespace
 
 WebChat::WebChat(Router& router, World& world, Agent& agent, Inbox& inbox)
-    : world_(world), agent_(agent), inbox_(inbox) {
+    : world_(world), agent_(agent), inbox_(inbox), waiting_(world.card, world.options) {
   router.read("POST", "/api/chat", [this](const Request& request) { return submit(request); });
   router.read("GET", "/api/chat", [this](const Request&) { return collect(); });
   router.raw("POST", "/api/voice",
              [this](const HttpMessage& message, Caller) { return submit_voice(message); });
 }
 
-Response WebChat::submit(const Request& request) {
-  const auto text = std::make_shared<Buffer>(request.text("text"));
-  if (!text->ok()) return Response::error(503, "out of memory");
-  if (trim(text->view()).empty()) return Response::error(400, "text is required");
-  if (text->size() > kTextMax) return Response::error(413, "text is longer than 16384 bytes");
-  return queue([this, text] { answer(text->view()); });
-}
-
-Response WebChat::submit_voice(const HttpMessage& message) {
-  const auto samples = std::make_shared<Buffer>(message.body.view());
-  if (!samples->ok()) return Response::error(503, "out of memory");
-  if (samples->empty() || samples->size() % 2) {
-    return Response::error(400, "the body must be 16-bit mono samples at 16 kHz");
-  }
-  return queue([this, samples] {
-    Spool spool(Spool::kIncoming, world_.options);
-    spool.take(samples->view());
-    const auto audio = spool.finish();
-    const Buffer transcript = audio ? world_.speech.transcribe(*audio, kPcmRate) : Buffer();
-    port::flash().remove(Spool::kIncoming);
-    answer(transcript.view());
+void WebChat::resume() {
+  std::vector<WaitingMessage> found = waiting_.load(world_.history.next_id());
+  if (found.empty()) return;
+  pending_ = found.size();
+  log_info("web", "resumed messages=%d", pending_);
+  // One job, because they may be more than the inbox holds.
+  inbox_.push([this, messages = std::make_shared<decltype(found)>(std::move(found))] {
+    for (WaitingMessage& message : *messages) answer(message);
   });
 }
 
-Response WebChat::queue(Inbox::Job job) {
+Response WebChat::submit(const Request& request) {
+  const std::string_view text = request.text("text");
+  if (trim(text).empty()) return Response::error(400, "text is required");
+  if (text.size() > kTextMax) return Response::error(413, "text is longer than 16384 bytes");
+  return accept(text, false);
+}
+
+Response WebChat::submit_voice(const HttpMessage& message) {
+  if (message.body.empty() || message.body.size() % 2) {
+    return Response::error(400, "the body must be 16-bit mono samples at 16 kHz");
+  }
+  return accept(message.body.view(), true);
+}
+
+Response WebChat::accept(std::string_view body, bool is_voice) {
+  const auto message = std::make_shared<WaitingMessage>(WaitingMessage{Buffer(body), is_voice});
+  if (!message->body.ok()) return Response::error(503, "out of memory");
+  // As with the history, only a device with nowhere to write goes on without storing it.
+  if (!waiting_.keep(*message) && world_.history.on_flash().has_room()) {
+    return Response::error(503, "the message could not be stored");
+  }
   std::lock_guard guard(lock_);
-  if (!inbox_.push(std::move(job))) return Response::error(503, "busy");
+  if (!inbox_.push([this, message] { answer(*message); })) {
+    message->discard();
+    return Response::error(503, "busy");
+  }
   ++pending_;
   return Response::ok();
 }
 
-void WebChat::answer(std::string_view text) {
-  agent_.run(
-      {"web", "web", kOwnerSpace, text, "", [this](std::string_view reply) { show(reply); }});
-  std::lock_guard guard(lock_);
-  --pending_;
+Buffer WebChat::hear(std::string_view samples) {
+  Spool spool(Spool::kIncoming, world_.options);
+  spool.take(samples);
+  const auto audio = spool.finish();
+  Buffer transcript = audio ? world_.speech.transcribe(*audio, kPcmRate) : Buffer();
+  port::flash().remove(Spool::kIncoming);
+  return transcript;
+}
+
+void WebChat::answer(WaitingMessage& message) {
+  message.begin(world_.history.next_id());
+  const Buffer text = message.is_voice ? hear(message.body.view()) : std::move(message.body);
+  agent_.run({"web", "web", kOwnerSpace, text.view(), "",
+              [this](std::string_view reply) { show(reply); }});
+  {
+    std::lock_guard guard(lock_);
+    --pending_;
+  }
+  message.discard();
 }
 
 void WebChat::show(std::string_view text) {

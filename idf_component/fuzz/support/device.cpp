@@ -20,6 +20,7 @@ Device::Device() {
   world.jobs.load();
   world.memory.load();
   world.history.scan();
+  web_chat.resume();
 }
 
 void Device::serve(const HttpMessage& request) {

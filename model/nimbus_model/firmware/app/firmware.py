@@ -96,6 +96,7 @@ class _Firmware:
         board.kernel.feed_watchdog()
         counts = f"{world.memory.facts.size} facts, {world.history.indexed_messages} history rows"
         board.log("I", _TAG, f"{counts}, card {'present' if board.card else 'absent'}")
+        self._web_chat.resume()
         start_network(board)
         if not world.settings.get("webTok"):
             world.settings.set("webTok", board.random.randbytes(12).hex())

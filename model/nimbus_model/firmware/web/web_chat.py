@@ -3,14 +3,13 @@
 /api/voice queues a spoken one.
 """
 
-from collections.abc import Callable
-
 from nimbus_model.firmware.agent.agent import Agent, Message
 from nimbus_model.firmware.agent.inbox import Inbox
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.net.http_reader import HttpMessage
 from nimbus_model.firmware.store import spool
+from nimbus_model.firmware.store.waiting import WaitingMessage, WaitingMessages
 from nimbus_model.firmware.util.text import byte_length, trim
 from nimbus_model.firmware.web.request import Request, Response
 from nimbus_model.firmware.web.router import Router
@@ -23,11 +22,19 @@ _UNREAD_MAX = 64 * 1024
 class WebChat:
     def __init__(self, router: Router, world: World, agent: Agent, inbox: Inbox) -> None:
         self._world, self._agent, self._inbox = world, agent, inbox
+        self._waiting = WaitingMessages(world.board, world.options)
         self._reply = ""
         self._pending = 0
         router.read("POST", "/api/chat", self._submit)
         router.read("GET", "/api/chat", self._collect)
         router.raw("POST", "/api/voice", lambda message, _: self._submit_voice(message))
+
+    def resume(self) -> None:
+        """Queues the messages that were waiting at the last reset."""
+        if messages := self._waiting.load(self._world.history.next_id):
+            self._pending = len(messages)
+            self._world.board.log("I", "web", f"resumed messages={self._pending}")
+            self._inbox.push(lambda: self._answer(*messages))
 
     def _submit(self, request: Request) -> Response:
         text = request.text("text")
@@ -35,12 +42,12 @@ class WebChat:
             return Response.error(400, "text is required")
         if byte_length(text) > _TEXT_MAX:
             return Response.error(413, "text is longer than 16384 bytes")
-        return self._queue(lambda: self._answer(text))
+        return self._accept(WaitingMessage(text))
 
     def _submit_voice(self, message: HttpMessage) -> Response:
         if not message.body or len(message.body) % 2:
             return Response.error(400, "the body must be 16-bit mono samples at 16 kHz")
-        return self._queue(lambda: self._answer(self._hear(message.body)))
+        return self._accept(WaitingMessage(bytes(message.body)))
 
     def _hear(self, samples: bytes) -> str:
         world = self._world
@@ -51,15 +58,22 @@ class WebChat:
         world.board.flash.remove(spool.INCOMING)
         return transcript
 
-    def _queue(self, job: Callable[[], None]) -> Response:
-        if not self._inbox.push(job):
+    def _accept(self, message: WaitingMessage) -> Response:
+        if not self._waiting.keep(message) and self._world.history.on_flash.has_room:
+            return Response.error(503, "the message could not be stored")
+        if not self._inbox.push(lambda: self._answer(message)):
+            message.discard()
             return Response.error(503, "busy")
         self._pending += 1
         return Response.of({"ok": True})
 
-    def _answer(self, text: str) -> None:
-        self._agent.run(Message("web", "web", OWNER_SPACE, text, send=self.show))
-        self._pending -= 1
+    def _answer(self, *messages: WaitingMessage) -> None:
+        for message in messages:
+            message.begin(self._world.history.next_id)
+            text = message.body if isinstance(message.body, str) else self._hear(message.body)
+            self._agent.run(Message("web", "web", OWNER_SPACE, text, send=self.show))
+            self._pending -= 1
+            message.discard()
 
     def show(self, text: str) -> None:
         keeps_unread = 0 < byte_length(self._reply) <= _UNREAD_MAX
