@@ -14,7 +14,7 @@ jobs:
     container: espressif/idf:v5.5.5
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - name: Install the harness beside ESP-IDF's own Python
         run: |
           . "$IDF_PATH/export.sh"
@@ -32,7 +32,7 @@ jobs:
           . "$IDF_PATH/export.sh"
           nimbus-emu run --image out/qemu/nimbus-flash.bin -n 2 -v \
             --junit out/junit.xml --json out/results.json | tee out/serial.log
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: esp32s3
@@ -47,9 +47,9 @@ jobs:
       WOKWI_CLI_TOKEN: ${{ secrets.WOKWI_CLI_TOKEN }}
     # A job's own `if` cannot read secrets, so each step checks.
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         if: env.WOKWI_CLI_TOKEN
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         if: env.WOKWI_CLI_TOKEN
         with:
           name: esp32s3
@@ -61,7 +61,7 @@ jobs:
           .venv/bin/pip install '.[wokwi]'
           .venv/bin/nimbus-emu run --target wokwi --image out/wokwi/nimbus-flash.bin -v \
             --junit wokwi.xml scenarios/console scenarios/turn/three-channels.yaml
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() && env.WOKWI_CLI_TOKEN }}
         with:
           name: wokwi

@@ -12,7 +12,7 @@ jobs:
     container: python:3.11-bookworm
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: scripts/test --junitxml=junit.xml
       - name: A month with the cortex on
         run: |
@@ -21,7 +21,7 @@ jobs:
       - name: Report on the shipped scenarios
         if: ${{ !cancelled() }}
         run: .venv/bin/nimbus-emu run --target native -n 2 --html report.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: reports
