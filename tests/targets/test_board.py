@@ -65,11 +65,45 @@ def test_with_the_flag_each_scenario_gets_an_empty_device_and_the_stand_ins(
     assert report.read_text(encoding="utf-8").count("Free heap <small>") == 2
 
 
+class DevKit:
+    """Its serial port. RTS without DTR resets it, and it hears nothing while it boots."""
+
+    def __init__(self, deaf_for_lines):
+        self.__dict__.update(dtr=True, rts=True, resets=0, deaf_for=deaf_for_lines, output=b"")
+
+    def __setattr__(self, name, value):
+        self.__dict__[name] = value
+        self.__dict__["resets"] += name in ("dtr", "rts") and self.rts and not self.dtr
+
+    def write(self, data):
+        self.deaf_for -= 1
+        answers = {b"PING": b"PONG\n", b"REBOOT": b"REBOOTING\nrst:0xc (SW)\nREADY mode=1\n"}
+        self.output += answers[data.strip()] if self.deaf_for < 0 else b""
+
+    def read(self, size):
+        data, self.output = self.output, b""
+        return data
+
+    def close(self):
+        pass
+
+    reset_input_buffer = close
+
+
+def test_opening_the_port_resets_nothing_and_a_lost_ping_is_repeated(cli, scenario, monkeypatch):
+    kit = DevKit(deaf_for_lines=2)
+    monkeypatch.setattr(board.serial, "serial_for_url", lambda *_, **__: kit)
+    monkeypatch.setattr(board, "_PING_PAUSE_S", 0.01)
+    result = cli("run", scenario("steps: []"), "--port", "kit")
+    assert result.exit_code == 0, result.output
+    assert (kit.resets, kit.dtr, kit.rts) == (0, False, False)
+
+
 def test_a_missing_or_silent_port_exits_3(cli, scenario, tmp_path, monkeypatch):
     path = scenario("steps: []")
     missing = cli("run", path, "--port", tmp_path / "ttyUSB9")
     assert (missing.exit_code, "cannot open" in missing.output) == (3, True)
-    monkeypatch.setattr(board, "_ANSWER_S", 0.1)
+    monkeypatch.setattr(board, "_FIRST_ANSWER_S", 0.1)
     ends = os.openpty()
     silent = cli("run", path, "--port", os.ttyname(ends[1]))
     for end in ends:

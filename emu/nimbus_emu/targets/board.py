@@ -1,10 +1,12 @@
 """A flashed device on a serial port. Nothing on it changes unless the user allows that."""
 
 import base64
+import math
 import re
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from queue import SimpleQueue
 
 import requests
@@ -19,6 +21,8 @@ from nimbus_emu.wire.link import Link, Peer
 _BAUD = 115_200
 _READ_TIMEOUT_S = 0.005
 _ANSWER_S = 10
+_FIRST_ANSWER_S = 30
+_PING_PAUSE_S = 0.5
 _RESTART_S = 150
 _HTTP_S = 90
 # As much as fits in a console line once it is base64.
@@ -71,13 +75,14 @@ class BoardTarget(SerialOnly, WallClockTarget):
         self._unread = b""
         try:
             self._port = serial.serial_for_url(
-                port, _BAUD, timeout=_READ_TIMEOUT_S, write_timeout=_ANSWER_S, do_not_open=True
+                port, _BAUD, timeout=_READ_TIMEOUT_S, write_timeout=_ANSWER_S
             )
-            # On most boards these lines reset the chip, or hold it in its bootloader.
-            self._port.dtr = self._port.rts = False
-            self._port.open()
         except (OSError, ValueError) as error:
             raise TargetUnavailable(f"cannot open {port}: {error}") from error
+        # Opening asserts both lines, and RTS without DTR resets a DevKit. A terminal has neither.
+        with suppress(OSError):
+            self._port.rts = False
+            self._port.dtr = False
 
     def power_on(self) -> None:
         """There is no switch, so a restart gives the scenario its fresh boot."""
@@ -85,7 +90,8 @@ class BoardTarget(SerialOnly, WallClockTarget):
             self._write_serial(f"{self._dialect.reboot}\n".encode())
             return
         self._port.reset_input_buffer()
-        self._converse("\nPING", "PONG", _ANSWER_S)
+        # Some adapters reset the chip all the same, and it hears nothing while it boots.
+        self._converse("\nPING", "PONG", _FIRST_ANSWER_S, repeat_after_s=_PING_PAUSE_S)
         if self._settings is not None:
             self._reprovision(self._settings)
         self._converse("REBOOT", r"REBOOTING\r?\n", _ANSWER_S)
@@ -120,11 +126,16 @@ class BoardTarget(SerialOnly, WallClockTarget):
                     f"{'SET+' if at else 'SET'} {name} {encoded}", f"SET {name}", _ANSWER_S
                 )
 
-    def _converse(self, line: str, answer: str, timeout_s: float) -> str:
+    def _converse(
+        self, line: str, answer: str, timeout_s: float, repeat_after_s: float = math.inf
+    ) -> str:
         """Before the scenario starts. What comes up to the answer is not part of its log."""
-        self._write_serial(line.encode() + b"\n")
-        heard, deadline = b"", time.monotonic() + timeout_s
-        while not (match := re.search(answer.encode(), heard := heard + self._read_serial(0))):
+        heard, deadline, send_at = b"", time.monotonic() + timeout_s, 0.0
+        while not (match := re.search(answer.encode(), heard)):
+            if time.monotonic() >= send_at:
+                self._write_serial(line.encode() + b"\n")
+                send_at = time.monotonic() + repeat_after_s
+            heard += self._read_serial(0)
             if time.monotonic() > deadline:
                 instead = f"It said: {heard[-300:]!r}" if heard else "It is silent."
                 raise TargetUnavailable(
