@@ -4,5 +4,9 @@ license: MIT
 targets:
   - esp32s3
 dependencies:
-  idf: ">=5.3,<6"
+  idf: ">=5.3,<6.1"
   joltwallet/littlefs: "^1.20"
+  espressif/cjson:
+    version: "^1.7.19"
+    rules:
+      - if: "idf_version >=6.0"

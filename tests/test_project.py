@@ -16,8 +16,8 @@ def modules(folder, *suffixes):
 
 def test_model_has_the_modules_of_the_core():
     core = modules(ROOT / "idf_component/core", ".cpp", ".hpp")
-    # The model has no fallible buffers, and no real TLS to carry over a serial line.
-    unmodelled = {"util/buffer", "net/tunnel"}
+    # The model has no fallible buffers, no real TLS to carry over a serial line, and no C++ port.
+    unmodelled = {"util/buffer", "net/tunnel", "app/port_check"}
     model = modules(ROOT / "model/nimbus_model/firmware", ".py")
     assert {path.as_posix() for path in core ^ model} == unmodelled
 

@@ -1,5 +1,6 @@
 // Everything the core needs from a platform, apart from BSD sockets and its three libraries.
-// Every function may be called from any task.
+// Every function may be called from any task. The console's PORTCHECK holds a port to these
+// comments.
 #pragma once
 
 #include <cstddef>
@@ -100,6 +101,9 @@ bool has_psram();
 void set_tls_allocator(void* (*calloc_function)(size_t, size_t), void (*free_function)(void*));
 // Takes this much of the internal heap until the next reset, allocator overhead included.
 void withhold_internal(size_t bytes);
+// The internal RAM that the firmware holds, in variables and on the heap, without the platform's
+// share. Only a port whose platform varies in size needs to know.
+std::optional<size_t> firmware_internal_bytes();
 void restart_lowest_free();
 
 // ---- NVS: names of at most 15 characters, strings under 4000 bytes, each write atomic
@@ -125,7 +129,8 @@ class Volume {
   virtual bool remove(const std::string& path) = 0;
   // True when the folder exists afterwards. Its parent must exist.
   virtual bool make_folder(const std::string& path) = 0;
-  // Visits the names in a folder, in no particular order.
+  // Visits the names in a folder, in no particular order, and fails when there is no such folder.
+  // The volume stays locked meanwhile, so a visitor that uses it never returns.
   virtual bool list(const std::string& path, const std::function<void(const char*)>& visit) = 0;
   virtual uint64_t free_bytes() = 0;
 };
@@ -139,7 +144,8 @@ Volume* card();
 
 // Returns as soon as there is input; 0 after the timeout.
 size_t uart_read(char* out, size_t capacity, int64_t timeout_ms);
-// Writes all parts with no other task's output between them.
+// Writes all parts with no other task's output between them. Writing is no sign of life: it feeds
+// the watchdog only after each whole second that the caller has waited for a line that is moving.
 void uart_write(std::initializer_list<std::string_view> parts);
 
 // ---- Network

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "app/bench_commands.hpp"
+#include "app/port_check.hpp"
 #include "util/config.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
@@ -70,6 +71,8 @@ bool Console::execute_test_hook([[maybe_unused]] std::string_view verb,
     set_from_console(world_.settings, argument, verb == "SET+");
   } else if (verb == "SYNC") {
     if (!inbox_.push([] { print_line("SYNCED"); })) print_line("ERR busy");
+  } else if (verb == "PORTCHECK") {
+    check_port(inbox_);
   } else if (verb == "WIPE") {
     print_line(inbox_.push([this] { wipe(world_); }) ? "WIPING" : "ERR busy");
   } else {

@@ -100,6 +100,7 @@ class Firmware {
     port::watchdog_feed();
     log_info(kTag, "%u facts, %u history rows, card %s", unsigned(world_.memory.facts.size()),
              unsigned(world_.history.indexed_messages()), world_.card ? "present" : "absent");
+    web_chat_.resume();
     start_network(world_.settings);
     // After the radio has started, which the chip's random numbers draw on.
     if (world_.settings.get("webTok").empty()) world_.settings.set("webTok", mint_token());
@@ -195,6 +196,8 @@ class Firmware {
 
 void start_firmware() {
   std::set_new_handler(on_failed_new);
+  // ESP-IDF 5.5 counts its 32 KB reserve of internal RAM as having once been full.
+  port::restart_lowest_free();
   install_json_allocator();
   log_info(kTag, "Nimbus %s (%s) heap=%u", kFirmwareVersion, kBuildName,
            unsigned(port::heap_stats(port::Memory::Internal).free));
@@ -202,8 +205,9 @@ void start_firmware() {
   const size_t stack = options.console_turn_on_main_loop ? options.turn_stack : kMainStack;
   // Extra stacks come out of the ballast, so that an option changes one thing only.
   const size_t stacks = stack + options.turn_stack + (options.tunnel ? Tunnel::kStack : 0);
-  const size_t budget = options.ballast + kMainStack + Options().turn_stack;
-  if (options.ballast > 0) options.ballast = budget - std::min(budget, stacks);
+  const size_t usual = kMainStack + Options().turn_stack;
+  if (options.ballast > 0) options.ballast = std::max(options.ballast + usual, stacks) - stacks;
+  if (options.ram_budget > 0) options.ram_budget += stacks - usual;
   if constexpr (kTestHooks) reserve_ballast(options);
   install_tls_allocator(options.tls_memory);
   port::start_task("main_loop", stack, [options] { (new Firmware(options))->main_loop(); });

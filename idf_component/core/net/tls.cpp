@@ -30,7 +30,8 @@ void* tls_calloc(size_t count, size_t size) {
   return nullptr;
 }
 
-int fill_random(void*, unsigned char* out, size_t length) {
+// mbedTLS 4 takes its random numbers from PSA instead.
+[[maybe_unused]] int fill_random(void*, unsigned char* out, size_t length) {
   port::random_bytes(out, length);
   return 0;
 }
@@ -101,7 +102,9 @@ class TlsStream : public Stream {
     // The same protocol on every mbedTLS keeps heap figures comparable.
     mbedtls_ssl_conf_max_tls_version(&config_, MBEDTLS_SSL_VERSION_TLS1_2);
 #endif
+#if MBEDTLS_VERSION_MAJOR < 4
     mbedtls_ssl_conf_rng(&config_, fill_random, nullptr);
+#endif
     mbedtls_ssl_conf_authmode(&config_, MBEDTLS_SSL_VERIFY_REQUIRED);
     if (ca_pem.empty()) {
       return port::trust_public_roots(&config_) ? 0 : MBEDTLS_ERR_SSL_CA_CHAIN_REQUIRED;

@@ -27,6 +27,7 @@ Options Options::load() {
       stored["provider_timeout_s"].integer().value_or(options.provider_timeout_s);
   options.tunnel = stored["tunnel"].boolean().value_or(false);
   options.ballast = stored["ballast"].integer().value_or(0);
+  options.ram_budget = stored["ram_budget"].integer().value_or(0);
   options.free_heap = stored["free_heap"].integer();
   options.largest_block = stored["largest_block"].integer();
   return options;

@@ -29,7 +29,9 @@ struct Options {
   int64_t provider_timeout_s = 120;
 
   bool tunnel = false;
+  // Two ways to stand in for Wi-Fi: bytes to take away, or how many the firmware has in all.
   size_t ballast = 0;
+  size_t ram_budget = 0;
   std::optional<size_t> free_heap;
   std::optional<size_t> largest_block;
 };

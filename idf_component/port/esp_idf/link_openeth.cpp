@@ -5,9 +5,13 @@
 
 #include <esp_eth.h>
 #include <esp_eth_mac_openeth.h>
+#include <esp_idf_version.h>
 #include <esp_netif.h>
 
 #include "link.hpp"
+#include "port.hpp"
+
+constexpr int64_t kLeaseWaitMs = 3000;
 
 void nimbus::esp_idf::start_link(const std::string&, const std::string&) {
   static esp_eth_handle_t driver = nullptr;
@@ -17,12 +21,19 @@ void nimbus::esp_idf::start_link(const std::string&, const std::string&) {
   phy.phy_addr = 1;
   phy.reset_gpio_num = -1;
   phy.autonego_timeout_ms = 100;
-  const esp_eth_config_t config =
-      ETH_DEFAULT_CONFIG(esp_eth_mac_new_openeth(&mac), esp_eth_phy_new_dp83848(&phy));
+#if ESP_IDF_VERSION_MAJOR >= 6
+  esp_eth_phy_t* transceiver = esp_eth_phy_new_generic(&phy);
+#else
+  esp_eth_phy_t* transceiver = esp_eth_phy_new_dp83848(&phy);
+#endif
+  const esp_eth_config_t config = ETH_DEFAULT_CONFIG(esp_eth_mac_new_openeth(&mac), transceiver);
   ESP_ERROR_CHECK(esp_eth_driver_install(&config, &driver));
   const esp_netif_config_t interface = ESP_NETIF_DEFAULT_ETH();
   ESP_ERROR_CHECK(esp_netif_attach(esp_netif_new(&interface), esp_eth_new_netif_glue(driver)));
   ESP_ERROR_CHECK(esp_eth_start(driver));
+  // What DHCP allocates belongs to the caller's PlatformShare.
+  const int64_t deadline_ms = port::uptime_ms() + kLeaseWaitMs;
+  while (port::network_address() == "0.0.0.0" && port::uptime_ms() < deadline_ms) port::sleep_ms(5);
 }
 
 #endif

@@ -9,11 +9,25 @@
 namespace nimbus::port {
 namespace {
 
-// More than the allocator adds to a block.
-constexpr size_t kBlockOverhead = 16;
+constexpr size_t kBlockHeader = 4;
+constexpr size_t kSmallestBlock = 16;
+// Above this the allocator may round a request up to its size class.
+constexpr size_t kExactUpTo = 128;
 
 uint32_t caps_of(Memory memory) {
   return MALLOC_CAP_8BIT | (memory == Memory::Internal ? MALLOC_CAP_INTERNAL : MALLOC_CAP_SPIRAM);
+}
+
+// Returns what is still to be taken when the heap runs out.
+size_t take_internal(size_t bytes) {
+  for (HeapStats before = heap_stats(Memory::Internal); bytes >= kSmallestBlock;) {
+    const size_t safe = bytes > kExactUpTo ? bytes - std::max(bytes / 4, kExactUpTo / 2) : bytes;
+    if (!allocate(Memory::Internal, std::min(safe - kBlockHeader, before.largest_block))) break;
+    const HeapStats after = heap_stats(Memory::Internal);
+    bytes -= std::min(bytes, before.free - std::min(before.free, after.free));
+    before = after;
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -38,14 +52,13 @@ void set_tls_allocator(void* (*calloc_function)(size_t, size_t), void (*free_fun
   mbedtls_platform_set_calloc_free(calloc_function, free_function);
 }
 
-// Exact to within one block's overhead.
+// The chip's heap lies in several regions. The small ones go first, so that what is left is in one
+// piece, as on the other targets.
 void withhold_internal(size_t bytes) {
-  const auto heap = [] { return heap_stats(Memory::Internal); };
-  const size_t target = heap().free - std::min(heap().free, bytes);
-  for (HeapStats now = heap(); now.free > target + kBlockOverhead; now = heap()) {
-    const size_t size = std::min(now.free - target - kBlockOverhead, now.largest_block);
-    if (!allocate(Memory::Internal, size)) return;
-  }
+  void* widest = allocate(Memory::Internal, heap_stats(Memory::Internal).largest_block);
+  bytes = take_internal(bytes);
+  release(widest);
+  take_internal(bytes);
 }
 
 void restart_lowest_free() { heap_caps_monitor_local_minimum_free_size_start(); }

@@ -11,6 +11,7 @@
 #include <ctime>
 
 #include "link.hpp"
+#include "platform_share.hpp"
 #include "port.hpp"
 
 namespace nimbus {
@@ -36,6 +37,7 @@ void esp_idf::report_link_down(int reason) {
 
 void port::network_start(const std::string& ssid, const std::string& password,
                          void (*on_address)(const char*, int)) {
+  const esp_idf::PlatformShare share;
   if (!report_address) {
     report_address = on_address;
     ESP_ERROR_CHECK(esp_netif_init());

@@ -2,6 +2,7 @@
 #include <nvs_flash.h>
 
 #include "nvs_start.hpp"
+#include "platform_share.hpp"
 #include "port.hpp"
 #include "util/log.hpp"
 
@@ -27,6 +28,7 @@ class Namespace {
 // A partition that does not open is reported, never erased: it holds the owner's keys. A failure
 // is not remembered either, so the next use tries again.
 void esp_idf::start_nvs() {
+  const PlatformShare share;
   if (const esp_err_t error = nvs_flash_init(); error != ESP_OK) {
     log_error("nvs", "cannot open the partition: %s", esp_err_to_name(error));
   }

@@ -6,6 +6,7 @@
 #include <freertos/FreeRTOS.h>
 #include <freertos/semphr.h>
 #include <freertos/task.h>
+#include <soc/timer_group_reg.h>
 #include <sys/select.h>
 #include <unistd.h>
 
@@ -14,6 +15,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "platform_share.hpp"
 #include "port.hpp"
 #include "uart.hpp"
 #include "util/log.hpp"
@@ -39,6 +41,7 @@ TickType_t ticks(int64_t duration_ms) {
 
 int open_event() {
   static const esp_err_t registered = [] {
+    const esp_idf::PlatformShare share;
     const esp_vfs_eventfd_config_t config{kSignalsMax};
     return esp_vfs_eventfd_register(&config);
   }();
@@ -47,6 +50,16 @@ int open_event() {
   const int event = eventfd(0, 0);
   if (event < 0) esp_system_abort("no eventfd left for a signal");
   return event;
+}
+
+// Espressif's QEMU models the ESP32-C3's timer group, which takes a watchdog's stages only when
+// this bit is written. The ESP32-S3 has no such bit, so ESP-IDF never sets it.
+[[maybe_unused]] void start_watchdog_of_qemu() {
+  constexpr uint32_t kWriteKey = 0x50D83AA1, kTakeConfiguration = 1u << 22;
+  REG_WRITE(TIMG_WDTWPROTECT_REG(0), kWriteKey);
+  REG_SET_BIT(TIMG_WDTCONFIG0_REG(0), kTakeConfiguration);
+  REG_WRITE(TIMG_WDTFEED_REG(0), 1);
+  REG_WRITE(TIMG_WDTWPROTECT_REG(0), 0);
 }
 
 }  // namespace
@@ -134,6 +147,7 @@ void wait_any(const Watch* watches, size_t count, int64_t timeout_ms) {
 }
 
 void watchdog_arm(int64_t timeout_ms) {
+  const esp_idf::PlatformShare share;
   const esp_task_wdt_config_t config{uint32_t(timeout_ms), (1u << portNUM_PROCESSORS) - 1, true};
 #ifdef CONFIG_ESP_TASK_WDT_INIT
   ESP_ERROR_CHECK(esp_task_wdt_reconfigure(&config));
@@ -141,6 +155,9 @@ void watchdog_arm(int64_t timeout_ms) {
   ESP_ERROR_CHECK(esp_task_wdt_init(&config));
 #endif
   ESP_ERROR_CHECK(esp_task_wdt_add(nullptr));
+#ifdef CONFIG_NIMBUS_QEMU
+  start_watchdog_of_qemu();
+#endif
   fed_ms = uptime_ms();
   watched_task = xTaskGetCurrentTaskHandle();
 }

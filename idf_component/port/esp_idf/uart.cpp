@@ -7,8 +7,10 @@
 #include <freertos/semphr.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 
+#include "platform_share.hpp"
 #include "port.hpp"
 
 namespace nimbus {
@@ -18,26 +20,39 @@ constexpr uart_port_t kUart = UART_NUM_0;
 // Twice what the serial transport leaves unacknowledged.
 constexpr int kReceiveBuffer = 4096;
 constexpr size_t kPiece = 1024;
+constexpr int64_t kLongWaitMs = 1000;
 
 SemaphoreHandle_t output_lock = nullptr;
+std::atomic<uint32_t> pieces_sent{0};
 
 // A long reply takes many seconds at 115200 baud. That is progress, not a hang.
 class Output {
  public:
   Output() {
-    while (xSemaphoreTakeRecursive(output_lock, pdMS_TO_TICKS(1000)) != pdTRUE) {
-      port::watchdog_feed();
+    while (xSemaphoreTakeRecursive(output_lock, pdMS_TO_TICKS(kLongWaitMs)) != pdTRUE) {
+      excuse_long_wait();
     }
   }
   ~Output() { xSemaphoreGiveRecursive(output_lock); }
 
   void write(std::string_view bytes) {
-    for (; bytes.size() > kPiece; bytes.remove_prefix(kPiece)) {
-      uart_write_bytes(kUart, bytes.data(), kPiece);
-      port::watchdog_feed();
+    for (size_t at = 0; at < bytes.size(); at += kPiece) {
+      uart_write_bytes(kUart, bytes.data() + at, std::min(kPiece, bytes.size() - at));
+      ++pieces_sent;
+      excuse_long_wait();
     }
-    if (!bytes.empty()) uart_write_bytes(kUart, bytes.data(), bytes.size());
   }
+
+ private:
+  void excuse_long_wait() {
+    if (port::uptime_ms() - since_ms_ < kLongWaitMs || pieces_sent == pieces_before_) return;
+    port::watchdog_feed();
+    since_ms_ = port::uptime_ms();
+    pieces_before_ = pieces_sent;
+  }
+
+  int64_t since_ms_ = port::uptime_ms();
+  uint32_t pieces_before_ = pieces_sent;
 };
 
 int write_log(const char* format, va_list arguments) {
@@ -47,6 +62,7 @@ int write_log(const char* format, va_list arguments) {
 
 void start_uart() {
   [[maybe_unused]] static const bool started = [] {
+    const esp_idf::PlatformShare share;
     static StaticSemaphore_t storage;
     output_lock = xSemaphoreCreateRecursiveMutexStatic(&storage);
     if (!uart_is_driver_installed(kUart)) {

@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <mutex>
 
+#include "platform_share.hpp"
 #include "port.hpp"
 #include "util/log.hpp"
 
@@ -96,19 +97,25 @@ uint64_t free_on_card() {
 }
 
 Volume* mount_flash() {
+  const esp_idf::PlatformShare share;
   esp_vfs_littlefs_conf_t config{};
   config.base_path = kFlashRoot;
   config.partition_label = kFlashPartition;
   esp_err_t error = esp_vfs_littlefs_register(&config);
-  // The component formats after any failure, even a passing lack of memory. So it gets two tries.
-  config.format_if_mount_failed = true;
+  // The component reports a passing lack of memory like damage, so it gets two tries.
   if (error != ESP_OK) error = esp_vfs_littlefs_register(&config);
+  if (error == ESP_FAIL) {
+    log_warning("littlefs", "no filesystem, formatting");
+    config.format_if_mount_failed = true;
+    error = esp_vfs_littlefs_register(&config);
+  }
   if (error != ESP_OK) log_error("littlefs", "cannot mount: %s", esp_err_to_name(error));
   return new VfsVolume(kFlashRoot, free_on_flash);
 }
 
 // A card without a filesystem counts as absent. It is never formatted.
 bool mount_card() {
+  const esp_idf::PlatformShare share;
   [[maybe_unused]] esp_vfs_fat_mount_config_t config{};
   config.max_files = 2;
 #if defined(CONFIG_NIMBUS_CARD_PARTITION)

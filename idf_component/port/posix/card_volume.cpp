@@ -82,9 +82,12 @@ class CardVolume final : public port::Volume {
   }
 
   bool list(const std::string& path, const std::function<void(const char*)>& visit) override {
+    std::lock_guard guard(lock_);
+    spend_us(access_us_);
     std::vector<std::string> names;
     {
-      const Operation operation(*this);
+      // The visitor's own allocations are the device's.
+      HostScope host;
       for (const auto& entry : fs::directory_iterator(root_ + path, error_)) {
         names.push_back(entry.path().filename());
       }

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "heap.hpp"
 #include "host.hpp"
@@ -39,6 +40,36 @@ Heap* owner_of(const void* block) {
   return nullptr;
 }
 
+// ESP-IDF gives mbedTLS a small send buffer, and distributions a full-size one. So that buffer
+// lives on the host, and the device's heap is charged what the chip's would be.
+struct SendBuffer {
+  void* on_host;
+  void* charged;
+};
+constexpr size_t kFullRecord = 16384;
+SendBuffer send_buffers[16];
+
+SendBuffer* send_buffer_at(const void* block) {
+  const auto is_it = [&](const SendBuffer& buffer) { return buffer.on_host == block; };
+  SendBuffer* found = std::find_if(std::begin(send_buffers), std::end(send_buffers), is_it);
+  return found == std::end(send_buffers) ? nullptr : found;
+}
+
+void* allocate_for_tls(size_t count, size_t size) {
+  // A session asks for its two record buffers in a row, and the second is for sending.
+  static size_t previous = 0;
+  const size_t bytes = count * size;
+  const bool is_for_sending = std::exchange(previous, bytes) == bytes && bytes > kFullRecord;
+  SendBuffer* buffer = is_for_sending ? send_buffer_at(nullptr) : nullptr;
+  if (!buffer) return tls_calloc(count, size);
+  static const size_t content = std::max<int64_t>(
+      number_setting("NIMBUS_TLS_SEND_BUFFER") - number_setting("NIMBUS_TLS_HOST_EXCESS"), 0);
+  if (void* charged = tls_calloc(1, bytes - kFullRecord + content)) {
+    *buffer = {__real_calloc(count, size), charged};
+  }
+  return buffer->on_host;
+}
+
 // As ESP-IDF's malloc: the preferred heap for that size, then the other.
 void* allocate_anywhere(size_t bytes) {
   if (!charging_device) return __real_malloc(bytes);
@@ -64,7 +95,9 @@ void* allocate(Memory memory, size_t bytes) {
 void release(void* block) {
   if (!block) return;
   posix::Heap* heap = posix::owner_of(block);
-  heap ? heap->release(block) : __real_free(block);
+  if (heap) return heap->release(block);
+  if (auto* buffer = posix::send_buffer_at(block)) release(std::exchange(*buffer, {}).charged);
+  __real_free(block);
 }
 
 HeapStats heap_stats(Memory memory) { return posix::heap_of(memory).stats(); }
@@ -80,6 +113,7 @@ void set_tls_allocator(void* (*calloc_function)(size_t, size_t), void (*)(void*)
 }
 
 void withhold_internal(size_t bytes) { posix::heap_of(Memory::Internal).withhold(bytes); }
+std::optional<size_t> firmware_internal_bytes() { return std::nullopt; }
 void restart_lowest_free() { posix::heap_of(Memory::Internal).restart_lowest_free(); }
 
 }  // namespace nimbus::port
@@ -94,7 +128,7 @@ void __wrap_free(void* block) { nimbus::port::release(block); }
 void* __wrap_calloc(size_t count, size_t size) {
   using namespace nimbus::posix;
   const TlsScope tls;
-  return charging_device && tls_calloc ? tls_calloc(count, size) : __real_calloc(count, size);
+  return charging_device && tls_calloc ? allocate_for_tls(count, size) : __real_calloc(count, size);
 }
 
 void* __wrap_realloc(void* block, size_t bytes) {

@@ -13,12 +13,16 @@ class Profile:
     card_bytes: int
     internal_heap: int
     ballast: int
+    chip_ram_budget: int
     small_objects: int
     large_objects: int
     socket_bytes: int
     tls_record_buffer: int
+    tls_send_buffer: int
     tls_session_state: int
     tls_handshake_state: int
+    tls_host_excess: int
+    tls_stream_objects: int
     tls_handshake_us: int
     flash_read_ns_per_byte: int
     flash_program_ns_per_byte: int

@@ -5,6 +5,8 @@ from nimbus_model.board.heap import Block, Heap
 from nimbus_model.board.network import Certificate, Socket
 from nimbus_model.firmware.net.stream import Deadline
 
+_FULL_RECORD = 16_384
+
 
 class TlsError(Exception):
     def __init__(self, out_of_memory: bool) -> None:
@@ -16,18 +18,22 @@ class TlsStream:
         self._tls, self._socket = tls, socket
         self.is_readable, self.read, self.write = socket.is_readable, socket.read, socket.write
         self.blocks: list[Block] = []
+        self._objects = tls.board.internal.allocate(tls.board.profile.tls_stream_objects)
         tls.open_sessions += 1
 
     def close(self) -> None:
         while self.blocks:
             self._tls.heap.release(self.blocks.pop())
+        if objects := self._objects:
+            self._objects = None
+            self._tls.board.internal.release(objects)
         self._tls.note_closed()
         self._socket.close()
 
 
 class Tls:
     def __init__(self, board: Board, memory: str) -> None:
-        self._board = board
+        self.board = board
         self.heap: Heap = board.psram if memory == "psram" and board.psram.total else board.internal
         self.open_sessions = 0
 
@@ -38,30 +44,31 @@ class Tls:
         elif not ca_pem or not socket.server.certificate:
             problem = "handshake failed, mbedTLS returned -0x7680"
         elif not socket.server.answers_handshake:
-            self._board.kernel.sleep_ms(deadline.left_ms)
+            self.board.kernel.sleep_ms(deadline.left_ms)
             problem = "handshake failed, mbedTLS returned -0x6800"
         elif socket.server.certificate != Certificate(host, ca_pem):
             problem = "certificate not trusted, mbedTLS returned -0x2700"
         else:
             self.heap.release(stream.blocks.pop())
-            self._board.kernel.spend_us(self._board.profile.tls_handshake_us)
-            heap = self._board.internal
+            self.board.kernel.spend_us(self.board.profile.tls_handshake_us)
+            heap = self.board.internal
             figures = f"sessions={self.open_sessions} heap={heap.free} largest={heap.largest_block}"
-            self._board.log("I", "tls", f"{host}: open, {figures}")
+            self.board.log("I", "tls", f"{host}: open, {figures}")
             return stream
-        self._board.log("E", "tls", f"{host}: {problem}")
+        self.board.log("E", "tls", f"{host}: {problem}")
         stream.close()
         raise TlsError(problem.startswith("out of memory"))
 
     def note_closed(self) -> None:
         self.open_sessions -= 1
-        self._board.log("I", "tls", f"closed, sessions={self.open_sessions}")
+        self.board.log("I", "tls", f"closed, sessions={self.open_sessions}")
 
     def _allocate(self, stream: TlsStream) -> bool:
-        profile = self._board.profile
+        profile = self.board.profile
         # The record buffers need one block each. The rest is many small objects. As in mbedTLS,
         # the parsed authority comes before the buffers.
-        sizes = [profile.tls_record_buffer] * 2
+        overhead = profile.tls_record_buffer - _FULL_RECORD
+        sizes = [profile.tls_record_buffer, profile.tls_send_buffer + overhead]
         for size in (profile.tls_session_state, *sizes, profile.tls_handshake_state):
             block = self.heap.allocate(size)
             if not block:

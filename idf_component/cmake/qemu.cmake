@@ -1,0 +1,33 @@
+# Lets a QEMU build measure the project's own use of internal RAM; see platform_share.cpp.
+# Writes `stem`.lf, which marks each component's sections, and `stem`.ld, which adds them up.
+function(nimbus_mark_own_ram stem)
+  set(kinds data dram bss common iram)
+  set(places dram0_data dram0_data dram0_bss dram0_bss iram0_text)
+  set(fragment "[scheme:nimbus_ram]\nentries:\n")
+  foreach(kind place IN ZIP_LISTS kinds places)
+    string(APPEND fragment "    ${kind} -> ${place}\n")
+  endforeach()
+
+  set(sum 0)
+  idf_build_get_property(idf_path IDF_PATH)
+  idf_build_get_property(components BUILD_COMPONENTS)
+  foreach(component IN LISTS components)
+    idf_component_get_property(folder ${component} COMPONENT_DIR)
+    string(FIND "${folder}" "${idf_path}/components/" idf_at)
+    if(idf_at EQUAL 0 OR component MATCHES "littlefs$|^espressif__")
+      continue()
+    endif()
+    string(MAKE_C_IDENTIFIER "own_${component}" name)
+    set(marks)
+    foreach(kind place IN ZIP_LISTS kinds places)
+      list(APPEND marks "        ${kind} -> ${place} SURROUND(${name}_${kind})")
+      string(APPEND sum "\n  + ABSOLUTE(_${name}_${kind}_end) - ABSOLUTE(_${name}_${kind}_start)")
+    endforeach()
+    list(JOIN marks ",\n" marks)
+    string(APPEND fragment "\n[mapping:${name}]\narchive: lib${component}.a\n"
+                           "entries:\n    * (nimbus_ram);\n${marks}\n")
+  endforeach()
+
+  file(WRITE "${stem}.lf" "${fragment}")
+  file(WRITE "${stem}.ld" "nimbus_static_bytes = ${sum};\n")
+endfunction()
