@@ -33,8 +33,9 @@ def script(folder, body):
     return str(path)
 
 
-def fake_qemu(folder, body):
-    return script(folder, f'[ "$2" = help ] && echo esp32s3 && exit\n{body}')
+def fake_qemu(folder, body, version="9.2.2"):
+    about = f'[ "$1" = --version ] && echo QEMU emulator version {version} && exit'
+    return script(folder, f'[ "$2" = help ] && echo esp32s3 && exit\n{about}\n{body}')
 
 
 @pytest.fixture(scope="session")
@@ -150,9 +151,19 @@ def test_silence_an_emulator_fault_and_a_firmware_fault_read_differently(
     assert (result.exit_code, message in result.output) == (code, True), result.output
 
 
+def test_a_backtrace_is_decoded_with_the_elf_file(
+    cli, scenario, backends, blank_image, tmp_path, monkeypatch
+):
+    elf = backends["native"].elf
+    address = re.search(r"([0-9a-f]{8}) T main", subprocess.check_output(["nm", elf], text=True))[1]
+    panic = f"abort() was called\\nBacktrace: 0x{address}:0x3fc90000\\n"
+    monkeypatch.setenv("NIMBUS_QEMU", fake_qemu(tmp_path, f"printf '{panic}'; exec sleep 60"))
+    result = cli("run", scenario("steps: []"), "--image", blank_image, "--elf", elf)
+    assert "main at port/posix/main.cpp:" in result.output
+
+
 def test_a_release_without_psram_is_refused(cli, tmp_path, monkeypatch):
-    (tmp_path / "esp_develop_9.0.0_20240606").mkdir()
-    monkeypatch.setenv("NIMBUS_QEMU", fake_qemu(tmp_path / "esp_develop_9.0.0_20240606", ""))
+    monkeypatch.setenv("NIMBUS_QEMU", fake_qemu(tmp_path, "", version="9.0.0"))
     result = cli("run", "--target", "qemu")
     assert (result.exit_code, "too old" in result.output) == (3, True)
 

@@ -28,6 +28,14 @@ def test_turns_http_a_watchdog_reset_and_wokwis_own_format(run):
     assert "needs power, which wokwi lacks" in result.output
 
 
+def test_seeded_data_is_uploaded(run, scenario):
+    text = (
+        "{device: {sd: false, memories: 3}, boot: {expect: {log: {contains: 3 facts}}}, steps: []}"
+    )
+    result = run(scenario(text))
+    assert (result.exit_code, "1 passed" in result.output) == (0, True), result.output
+
+
 def test_a_refused_token_is_the_services_failure(run, scenario, monkeypatch):
     monkeypatch.setenv("WOKWI_CLI_TOKEN", "expired")
     result = run(scenario("steps: []"))

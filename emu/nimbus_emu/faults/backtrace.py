@@ -13,8 +13,8 @@ from nimbus_emu.errors import BadInput
 _TIMEOUT_SECONDS = 120
 _TOOLCHAINS = {94: "xtensa-esp*-elf", 243: "riscv32-esp-elf"}
 _ANSWER = re.compile(r"0x([0-9a-f]+): (.*(?:\n \(inlined by\) .*)*)")
-# `native` is compiled from a copy in the cache, which is not the file to edit.
-_BUILD_COPY = re.compile(r"(?<= at ).*/native/src/(?=core/|port/)")
+# The firmware is compiled from a copy in the cache, which is not the file to edit.
+_BUILD_COPY = re.compile(r"(?<= at ).*/(native/src|esp32s3/nimbus)/(?=core/|port/|app/)")
 
 
 class CannotDecode(Exception):

@@ -3,11 +3,14 @@
 import importlib.util
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from nimbus_emu.errors import BadInput, TargetUnavailable
+from nimbus_emu.faults.backtrace import Elf
 from nimbus_emu.targets.base import Backend, Capability, Dialect, Hardware, Target
 from nimbus_emu.targets.choice import Choice
 from nimbus_model.sources import FIRMWARE_DIR
@@ -23,9 +26,10 @@ _ON_A_CHIP = _ALL - {
 _OPTIONS = {
     "model": (),
     "native": ("firmware", "tunnel", "sanitize"),
-    "qemu": ("firmware", "tunnel", "image", "profile"),
-    "wokwi": ("firmware", "image", "profile"),
-    "board": ("port", "url", "reprovision", "profile"),
+    "qemu": ("firmware", "tunnel", "image", "elf", "profile"),
+    "espemu": ("firmware", "image", "elf", "profile"),
+    "wokwi": ("firmware", "image", "elf", "profile"),
+    "board": ("port", "url", "reprovision", "elf", "profile"),
 }
 
 
@@ -55,16 +59,30 @@ def _sources(choice: Choice, build: str) -> str:
     return f"{origin}{checks} (build {build.rpartition('-')[2]})"
 
 
-def _image(choice: Choice) -> tuple[Path, str]:
-    """The image, and how to name it in a summary."""
-    from nimbus_emu.targets.esp32s3_build import IMAGE_NAME, build_esp32s3
-    from nimbus_emu.targets.image import read_image
+class _Image(NamedTuple):
+    path: Path
+    # How to name it in a summary.
+    firmware: str
+    elf: Path | None
 
-    if choice.image:
-        read_image(choice.image)
-        return choice.image, f"the image {choice.image}"
-    folder = build_esp32s3(choice.firmware or FIRMWARE_DIR, choice.name)
-    return folder / IMAGE_NAME, _sources(choice, folder.name)
+
+def _image(choice: Choice, variant: str) -> _Image:
+    from nimbus_emu.targets.esp32s3_build import ELF_NAME, IMAGE_NAME, build_esp32s3
+    from nimbus_emu.targets.image import check_elf, read_image
+
+    if not choice.image:
+        folder = build_esp32s3(choice.firmware or FIRMWARE_DIR, variant)
+        return _Image(folder / IMAGE_NAME, _sources(choice, folder.name), folder / ELF_NAME)
+    read_image(choice.image)
+    elf = choice.elf
+    if elf:
+        check_elf(elf, choice.image)
+    elif choice.image.name == IMAGE_NAME:
+        # Where `build esp32s3` has put it.
+        with suppress(BadInput):
+            check_elf(built := choice.image.with_name(ELF_NAME), choice.image)
+            elf = built
+    return _Image(choice.image, f"the image {choice.image}", elf)
 
 
 def _for_other_firmware(backend: Backend, dialect: Dialect, http_reaches: bool) -> Backend:
@@ -108,13 +126,25 @@ def _qemu(choice: Choice) -> Backend:
     dialect, program = _dialect(choice), find_qemu()
     from nimbus_emu.targets.qemu import QemuTarget
 
-    image, firmware = _image(choice)
-    backend = Backend(
-        "qemu", firmware, _ON_A_CHIP, partial(QemuTarget, program, image, dialect.http_port)
-    )
+    image, firmware, elf = _image(choice, "qemu")
+    create = partial(QemuTarget, program, image, dialect.http_port)
+    backend = Backend("qemu", firmware, _ON_A_CHIP, create, elf=elf)
     if not dialect.is_nimbus:
         return _for_other_firmware(backend, dialect, http_reaches=bool(dialect.http_port))
     return _through_serial(backend) if choice.tunnel else backend
+
+
+def _espemu(choice: Choice) -> Backend:
+    from nimbus_emu.targets.espemu import EspEmuTarget, find_espemu
+
+    dialect, program = _dialect(choice), find_espemu()
+    image, firmware, elf = _image(choice, "board")
+    create = partial(EspEmuTarget, program, image, dialect.http_port)
+    backend = Backend("espemu", firmware, _ON_A_CHIP, create, elf=elf)
+    if not dialect.is_nimbus:
+        return _for_other_firmware(backend, dialect, http_reaches=bool(dialect.http_port))
+    # It cannot be kept from the internet and still reach the stand-ins by its own network.
+    return _through_serial(backend)
 
 
 def wokwi_token() -> str:
@@ -129,10 +159,10 @@ def _wokwi(choice: Choice) -> Backend:
     dialect, token = _dialect(choice), wokwi_token()
     from nimbus_emu.targets.wokwi import WokwiTarget
 
-    image, firmware = _image(choice)
+    image, firmware, elf = _image(choice, "wokwi")
     # The service has no power switch, and does not hand the flash back.
     able = _ON_A_CHIP - {Capability.POWER}
-    backend = Backend("wokwi", firmware, able, partial(WokwiTarget, token, image))
+    backend = Backend("wokwi", firmware, able, partial(WokwiTarget, token, image), elf=elf)
     if not dialect.is_nimbus:
         return _for_other_firmware(backend, dialect, http_reaches=False)
     return _through_serial(backend)
@@ -158,6 +188,7 @@ def _board(choice: Choice) -> Backend:
         f"whatever is flashed on {choice.port}",
         frozenset(able | {Capability.HTTP} if choice.url else able),
         partial(_open_board, choice.port, choice.url, dialect),
+        elf=choice.elf and Elf(choice.elf).path,
     )
     if not dialect.is_nimbus:
         if not dialect.reboot:
@@ -185,11 +216,20 @@ def _check_options(choice: Choice) -> None:
             raise BadInput(f"give --{one} or --{other}, not both")
     if choice.profile and not (choice.image or choice.port):
         raise BadInput("--profile describes an --image or a --port; give one")
+    if choice.elf and not (choice.image or choice.port):
+        raise BadInput("--elf belongs to an --image or a --port; a build brings its own")
 
 
 def backend_for(choice: Choice) -> Backend:
     _check_options(choice)
-    make = {"model": _model, "native": _native, "qemu": _qemu, "wokwi": _wokwi, "board": _board}
+    make = {
+        "model": _model,
+        "native": _native,
+        "qemu": _qemu,
+        "espemu": _espemu,
+        "wokwi": _wokwi,
+        "board": _board,
+    }
     try:
         return make[choice.name](choice)
     except TargetUnavailable as error:

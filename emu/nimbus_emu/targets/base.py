@@ -56,6 +56,8 @@ class Hardware:
     has_psram: bool = True
     # What then becomes of the flash filesystem: `blank`, `corrupt` or `full`.
     flash: str | None = None
+    # The bytes of a TLS session's send buffer, where they are not the profile's.
+    tls_send_buffer: int | None = None
 
 
 class Target(ABC):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from nimbus_emu.targets.base import Backend
 
-TARGET_NAMES = ("model", "native", "qemu", "wokwi", "board")
+TARGET_NAMES = ("model", "native", "qemu", "espemu", "wokwi", "board")
 
 
 def _option(help: str, kind: Any, metavar: str | None = None) -> dict[str, Any]:
@@ -31,7 +31,7 @@ class Choice:
     image: Path | None = field(
         default=None,
         metadata=_option(
-            "qemu, wokwi: run this flash image instead of building one.", Path, "FILE"
+            "qemu, espemu, wokwi: run this flash image instead of building one.", Path, "FILE"
         ),
     )
     profile: Path | None = field(
@@ -51,6 +51,10 @@ class Choice:
     )
     sanitize: bool = field(
         default=False, metadata=_option("native: build with ASan and UBSan.", bool)
+    )
+    elf: Path | None = field(
+        default=None,
+        metadata=_option("Decodes the backtraces of an --image or a board.", Path, "FILE"),
     )
 
     @property

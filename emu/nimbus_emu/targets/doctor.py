@@ -7,6 +7,7 @@ from serial.tools.list_ports import comports
 from nimbus_emu.errors import TargetUnavailable
 from nimbus_emu.targets.backends import wokwi_token
 from nimbus_emu.targets.esp32s3_build import require_idf
+from nimbus_emu.targets.espemu import find_espemu
 from nimbus_emu.targets.native_build import require_toolchain
 from nimbus_emu.targets.qemu_program import find_qemu
 
@@ -33,6 +34,7 @@ def examine() -> dict[str, str]:
         "model": "usable",
         "native": _verdict(require_toolchain),
         "qemu": _verdict(find_qemu, builds_image=True),
+        "espemu": _verdict(find_espemu, builds_image=True),
         "wokwi": _verdict(wokwi_token, builds_image=True),
         "board": f"usable with --port: {ports}"
         if ports

@@ -11,7 +11,11 @@ class EmulatedTarget(Target):
     def __init__(self, hardware: Hardware, state: State | None = None) -> None:
         self.hardware = hardware
         self.state = state or State(hardware)
-        self.profile = n16r8() if hardware.has_psram else replace(n16r8(), psram=0)
+        self.profile = replace(
+            n16r8(),
+            psram=n16r8().psram if hardware.has_psram else 0,
+            tls_send_buffer=hardware.tls_send_buffer or n16r8().tls_send_buffer,
+        )
         self._boots = 0
 
     def next_seed(self) -> int:

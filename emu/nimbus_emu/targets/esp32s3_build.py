@@ -32,7 +32,7 @@ class Sizes(NamedTuple):
 def _idf_command() -> list[str]:
     script = Path(os.environ.get("IDF_PATH", ""), "tools", "idf.py")
     if "IDF_PATH" not in os.environ or not script.is_file():
-        raise TargetUnavailable("needs ESP-IDF 5.3 to 5.5. Install it, then: . $IDF_PATH/export.sh")
+        raise TargetUnavailable("needs ESP-IDF 5.3 to 6.0. Install it, then: . $IDF_PATH/export.sh")
     # ESP-IDF's own Python, whichever environment is active.
     environment = os.environ.get("IDF_PYTHON_ENV_PATH")
     folder = "Scripts" if sys.platform == "win32" else "bin"

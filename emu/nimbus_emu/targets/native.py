@@ -60,6 +60,7 @@ class NativeTarget(EmulatedTarget):
             self.state.flash,
             self.state.card,
             psram=self.profile.psram,
+            tls_send_buffer=self.profile.tls_send_buffer,
             seed=self.next_seed(),
             tripwire=self.tripwire.path,
             control_socket=theirs.fileno(),

@@ -1,10 +1,7 @@
 """An ESP32-S3 image in Espressif's QEMU. A power cut kills the process and starts another."""
 
-import ctypes
 import re
 import shlex
-import signal
-import socket
 import sys
 import tempfile
 from contextlib import ExitStack, closing, suppress
@@ -19,10 +16,12 @@ from nimbus_emu.errors import TargetUnavailable
 from nimbus_emu.targets import qemu_relay
 from nimbus_emu.targets.base import Hardware
 from nimbus_emu.targets.emulated import EmulatedTarget
+from nimbus_emu.targets.emulator_process import die_with_parent
 from nimbus_emu.targets.image import flashed_state
+from nimbus_emu.targets.one_banner import OneBanner
 from nimbus_emu.targets.wall_clock import WallClockTarget
-from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
-from nimbus_emu.wire.sockets import LOOPBACK, Reactor, SocketLink
+from nimbus_emu.wire.link import Acceptor, Link, Peer
+from nimbus_emu.wire.sockets import LOOPBACK, Reactor, free_port
 from nimbus_emu.wire.tls import TlsServer, authority_pem
 
 # An N16R8. `idf.py qemu` would give it 32 MB, which hides exhaustion, and turn its watchdogs off.
@@ -31,22 +30,11 @@ _MACHINE = "-machine esp32s3 -m 8M -global driver=ssi_psram,property=is_octal,va
 _CONSOLE = "-display none -monitor none -serial stdio"
 _SILENCE_US = 30_000_000
 _OWN_MESSAGE = re.compile(rb"^qemu[\w-]*: .*\n", re.MULTILINE)
-_PR_SET_PDEATHSIG = 1
 
 
 class _Qemu(Qemu):  # type: ignore[misc]
     # The process that would copy its output to a queue never sleeps.
     REDIRECT_CLS = None
-
-
-def _free_port() -> int:
-    with socket.create_server((LOOPBACK, 0)) as probe:
-        port: int = probe.getsockname()[1]
-        return port
-
-
-def _die_with_parent() -> None:
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 class QemuTarget(EmulatedTarget, WallClockTarget):
@@ -64,7 +52,7 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
         self._silent_since_us: int | None = None
 
     def power_on(self) -> None:
-        self._http_port = _free_port()
+        self._http_port = free_port()
         # Restricted, the guest reaches the stand-ins and nothing else.
         network = ["user", "model=open_eth", "restrict=on", *self._forwards]
         if self._guest_http_port:
@@ -78,13 +66,13 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
             msg_queue=None,
             meta=Meta(logs, {}, {}),
             start_new_session=True,
-            preexec_fn=_die_with_parent if sys.platform == "linux" else None,
+            preexec_fn=die_with_parent,
         )
         self._running.enter_context(closing(self._qemu))
         self._running.enter_context(self._qemu)
         self._running.callback(self._qemu.kill)
         self._output = self._running.enter_context(next(Path(logs).iterdir()).open("rb"))
-        self._silent_since_us = self.now_us
+        self._silent_since_us, self._banners = self.now_us, OneBanner()
 
     def power_off(self) -> None:
         self._qemu = self._output = None
@@ -93,13 +81,7 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
         self._reactor.poll(0.05)
 
     def connect(self, peer: Peer) -> Link:
-        try:
-            link = SocketLink(self._reactor, socket.create_connection((LOOPBACK, self._http_port)))
-        except OSError:
-            peer.closed()
-            return DeadLink()
-        link.peer = peer
-        return link
+        return self._reactor.connect(self._http_port, peer)
 
     def expose(self, host: str, accept: Acceptor) -> str:
         port = self._reactor.listen(partial(TlsServer, host, accept))
@@ -111,6 +93,10 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
 
     def authority_pem(self) -> str:
         return authority_pem()
+
+    def firmware_options(self) -> dict[str, object]:
+        # Firmware whose port cannot measure its own RAM takes the ballast instead.
+        return {**super().firmware_options(), "ram_budget": self.profile.chip_ram_budget}
 
     def close(self) -> None:
         with closing(self._reactor):
@@ -140,4 +126,4 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
                 "QEMU is running, but UART0 is silent: not even the ROM's banner came. "
                 "Check that the image's console is on UART0, not USB."
             )
-        return data
+        return self._banners.filter(data)

@@ -11,9 +11,9 @@ from nimbus_emu.errors import TargetUnavailable
 
 _PROGRAM = "qemu-system-xtensa"
 _INSTALL = "python $IDF_PATH/tools/idf_tools.py install qemu-xtensa"
-# ESP-IDF installs each release in a folder named after it.
-_RELEASE = re.compile(r"esp_develop_(\d+)\.(\d+)\.(\d+)")
-_FIRST_WITH_PSRAM = (9, 2, 2)
+_VERSION = re.compile(rb"version (\d+)\.(\d+)\.(\d+)")
+# Espressif's releases that have the ESP32-S3, and those that have its PSRAM too.
+_FIRST_WITH_THE_CHIP, _FIRST_WITH_PSRAM = (8, 0, 0), (9, 2, 2)
 
 
 def _candidates() -> list[str]:
@@ -26,8 +26,9 @@ def _candidates() -> list[str]:
 
 def _objection_to(program: str) -> str | None:
     try:
-        listed = subprocess.run(
-            [program, "-machine", "help"], capture_output=True, timeout=30, check=False
+        listed, about = (
+            subprocess.run([program, *question], capture_output=True, timeout=30, check=False)
+            for question in (["-machine", "help"], ["--version"])
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"{program} does not run: {error}"
@@ -35,9 +36,9 @@ def _objection_to(program: str) -> str | None:
         return f"{program} does not run: {listed.stderr.decode(errors='replace').strip()}"
     if b"esp32s3" not in listed.stdout:
         return f"{program} has no esp32s3 machine"
-    release = _RELEASE.search(os.path.realpath(program))
-    if release and tuple(map(int, release.groups())) < _FIRST_WITH_PSRAM:
-        return f"{program} is too old to emulate the ESP32-S3's PSRAM"
+    version = _VERSION.search(about.stdout)
+    if version and _FIRST_WITH_THE_CHIP <= tuple(map(int, version.groups())) < _FIRST_WITH_PSRAM:
+        return f"{program}, {version[0].decode()}, is too old to emulate the ESP32-S3's PSRAM"
     return None
 
 

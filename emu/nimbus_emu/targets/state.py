@@ -107,6 +107,10 @@ class State:
         elif action == "free":
             filler.unlink(missing_ok=True)
 
+    def scratch_folder(self) -> Path:
+        """For files that are no part of the state. It goes when the state is closed."""
+        return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="nimbus-emu-")))
+
     def close(self) -> None:
         # A state that is kept has its card in one place, whatever the scenario did with it.
         with self._cleanup:

@@ -5,9 +5,15 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 
-from nimbus_emu.wire.link import Acceptor, Peer
+from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
 
 LOOPBACK = "127.0.0.1"
+
+
+def free_port() -> int:
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        port: int = probe.getsockname()[1]
+        return port
 
 
 class Reactor:
@@ -26,6 +32,15 @@ class Reactor:
         self.selector.register(server, selectors.EVENT_READ, on_ready)
         port: int = server.getsockname()[1]
         return port
+
+    def connect(self, port: int, peer: Peer) -> Link:
+        try:
+            link = SocketLink(self, socket.create_connection((LOOPBACK, port)))
+        except OSError:
+            peer.closed()
+            return DeadLink()
+        link.peer = peer
+        return link
 
     def poll(self, timeout_s: float) -> None:
         for key, events in self.selector.select(timeout_s):

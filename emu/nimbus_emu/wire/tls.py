@@ -10,7 +10,13 @@ from nimbus_emu.wire.link import Acceptor, Link
 
 @cache
 def _authority() -> trustme.CA:
-    return trustme.CA(organization_name="nimbus-emu", organization_unit_name="stand-ins")
+    # An emulated chip checks an RSA signature many times faster than an elliptic one. The servers'
+    # own keys stay elliptic, so the firmware still runs that code, which needs the most stack.
+    return trustme.CA(
+        organization_name="nimbus-emu",
+        organization_unit_name="stand-ins",
+        key_type=trustme.KeyType.RSA,
+    )
 
 
 def authority_pem() -> str:
@@ -21,6 +27,7 @@ def authority_pem() -> str:
 def _context(host: str) -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     _authority().issue_cert(host).configure_cert(context)
+    context.set_ecdh_curve("prime256v1")
     return context
 
 

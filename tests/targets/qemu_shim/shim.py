@@ -20,6 +20,8 @@ def swapped(argument):
 
 if sys.argv[1:] == ["-machine", "help"]:
     print("esp32s3    (a shim)")
+elif sys.argv[1:] == ["--version"]:
+    print("QEMU emulator version 9.2.2")
 else:
     boot = json.loads(os.environ["NIMBUS_SHIM_BOOT"])
     os.execvp("qemu-system-x86_64", ["qemu-system-x86_64", *map(swapped, sys.argv[1:]), *boot])
