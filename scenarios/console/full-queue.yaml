@@ -1,16 +1,15 @@
 name: The ninth waiting turn is refused as busy
-requires: [virtual_time]
 steps:
   - turn:
       say: Take your time.
-      delay: 20s
+      delay: 8s
       llm: {reply: At last.}
       during:
-        - at: 3s
+        - when: provider_asked
           repeat:
             times: 8
             steps:
               - serial: {send: "TURN Waiting {n}", expect: "TURN <- Waiting {n}"}
-        - {at: 5s, turn: {say: One too many., via: serial, expect: {outcome: busy}}}
-        - {at: 6s, http: {post: /api/chat, form: {text: Me too}, expect: {status: 503}}}
+        - {when: provider_asked, at: 3s, turn: {say: One too many., via: serial, expect: {outcome: busy}}}
+        - {when: provider_asked, at: 4s, http: {post: /api/chat, form: {text: Me too}, expect: {status: 503}}}
   - serial: {expect: {contains: "ORCH REPLY [serial]: Waiting 8"}}

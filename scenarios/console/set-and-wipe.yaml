@@ -1,5 +1,4 @@
 name: SET stores a setting, and WIPE leaves the device as new
-requires: [virtual_time]
 steps:
   - turn: {say: Keep this., llm: {memory: Notes, mem_write: [{content: A fact}]}}
   - serial: {send: SET sysPrompt QmUg, expect: SET sysPrompt}

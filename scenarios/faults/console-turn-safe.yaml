@@ -6,5 +6,5 @@ steps:
       delay: 12s
       llm: {reply: Slow.}
       during:
-        - {at: 9s, serial: {send: PING, timeout: 1s, expect: PONG}}
+        - {when: provider_asked, at: 9s, serial: {send: PING, timeout: 1s, expect: PONG}}
       expect: {reply: Slow.}

@@ -7,7 +7,7 @@ steps:
       delay: 20s
       llm: {reply: Done.}
       during:
-        - {at: 3s, write-serial: "STATUS\n"}
+        - {when: provider_asked, write-serial: "STATUS\n"}
       expect:
         reply: Done.
         log: {matches: '(?s)STATUS fw=.*turn end'}

@@ -10,7 +10,7 @@ steps:
       delay: 20s
       llm: {reply: Done.}
       during:
-        - {at: 3s, write-serial: "STATUS\n"}
+        - {when: provider_asked, write-serial: "STATUS\n"}
       expect:
         crash: {kind: task_wdt, task: main_loop}
         outcome: lost

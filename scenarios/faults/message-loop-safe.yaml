@@ -1,5 +1,4 @@
 name: With Telegram's offset in NVS the same request restarts the device once
-requires: [virtual_time]
 steps:
   - turn:
       say: Restart yourself.

@@ -1,6 +1,7 @@
 name: With one TLS slot the same internal heap is enough
 device:
-  free_heap: 110000
+  free_heap: 72000
+  tls_send_buffer: 4096
   options: {tls_memory: internal, turn_floor: 12000}
 steps:
   - turn: {say: Hello?, expect: {outcome: ok}}

@@ -1,6 +1,7 @@
 name: A second TLS slot leaves no room for the next handshake
 device:
-  free_heap: 110000
+  free_heap: 72000
+  tls_send_buffer: 4096
   options: {tls_memory: internal, turn_floor: 12000, tls_slots: 2}
 steps:
   # With no facts there is nothing to embed, and the second slot stays empty.

@@ -5,9 +5,9 @@ steps:
       llm: {reply: Back soon., device: [{type: reboot}]}
       delay: 8s
       during:
-        - at: 2.5s
+        - when: provider_asked
           turn: {say: Before you go., via: serial, llm: {reply: Yes?}, expect: {reply: Yes?}}
-        - {at: 3.5s, http: {post: /api/orch, form: {sysPrompt: Be kind.}}}
+        - {when: provider_asked, at: 1s, http: {post: /api/orch, form: {sysPrompt: Be kind.}}}
   - wait: 10s
     expect: {log: {matches: '(?s)REBOOTING.*READY'}}
   - http: {get: /api/orch, expect: {text: {contains: Be kind.}}}

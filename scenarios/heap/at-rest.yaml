@@ -1,5 +1,4 @@
 name: The resting heap leaves room above the turn floor
-requires: [exact_heap]
 limits:
   heap_floor: 56000
 boot:

@@ -1,5 +1,4 @@
 name: Fifty turns leave the heap as they found it
-requires: [exact_heap]
 device:
   free_heap: 60000
 limits:

@@ -8,5 +8,5 @@ steps:
       delay: 10s
       llm: {reply: In the cellar.}
       during:
-        - {at: 5s, mcp: {tool: memory.search, args: {query: wine}}}
+        - {when: provider_asked, mcp: {tool: memory.search, args: {query: wine}}}
       expect: {reply: In the cellar.}

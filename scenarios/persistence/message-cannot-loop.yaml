@@ -1,12 +1,11 @@
 name: A message that was in flight at two resets is skipped with a notice
-requires: [virtual_time]
 steps:
   - turn:
       say: This one is cursed.
       delay: 30s
       llm: {reply: Never delivered.}
       during:
-        - {at: 4s, reboot: power}
-        - {at: 10s, reboot: power}
+        - {when: provider_asked, reboot: power}
+        - {when: {provider_asked: 2}, reboot: power}
       expect: {outcome: skipped, calls: 2, reply: {contains: I have skipped it}}
   - turn: {say: This one is fine., llm: {reply: Good.}, expect: {reply: Good.}}

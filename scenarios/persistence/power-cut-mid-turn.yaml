@@ -5,6 +5,6 @@ steps:
       delay: 10s
       llm: {reply: Noted., mem_write: [{content: The dentist is Dr Okafor}]}
       during:
-        - {at: 4s, reboot: power}
+        - {when: provider_asked, reboot: power}
       expect: {replies: [Noted.], calls: 2}
   - http: {get: /api/mem/stats, expect: {json: {vectors: 1, episodicMsgs: 2}}}

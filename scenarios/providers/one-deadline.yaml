@@ -1,4 +1,5 @@
 name: A provider's retry shares its deadline, and a stalled one costs no more than that
+requires: [virtual_time]
 device:
   provider: [openai, anthropic]
   options: {provider_timeout_s: 20}

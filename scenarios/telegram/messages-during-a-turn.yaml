@@ -6,15 +6,17 @@ steps:
       llm: {reply: One.}
       expect: {reply: One.}
       during:
-        - at: 2s
+        - when: provider_asked
           turn:
             say: Second.
             llm: {reply: Two.}
             expect: {reply: Two., prompt: {contains: "assistant: One."}}
-        - at: 3s
+        - when: provider_asked
+          at: 1s
           turn:
             say: Third.
             llm: {reply: Three.}
             expect: {reply: Three., prompt: {contains: "assistant: Two."}}
-        - at: 4s
+        - when: provider_asked
+          at: 2s
           turn: {say: Fourth., via: serial, llm: {reply: Four.}, expect: {reply: Four.}}

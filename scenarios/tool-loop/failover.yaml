@@ -10,7 +10,7 @@ steps:
         - tools: [{name: memory.write, args: {content: The gate is green}}]
         - tools: [{name: session.list}]
         - reply: Noted.
-      during: [{at: 3s, fault: {service: responses, status: 401}}]
+      during: [{when: provider_asked, fault: {service: responses, status: 401}}]
       expect:
         providers: [openai, openai, anthropic, anthropic]
         tool_results: [Stored as m1, '{"jobs":[]}']

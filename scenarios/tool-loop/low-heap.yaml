@@ -1,6 +1,6 @@
 name: On a low heap the turn is a single call
 device:
-  free_heap: 57000
+  free_heap: 55500
   settings: {orchLoop: true}
 steps:
   - turn:

@@ -1,12 +1,11 @@
 name: When summarising fails, the oldest messages are dropped instead
-requires: [virtual_time]
 steps:
   - turn: {say: !repeat [a, 1500], llm: {reply: !repeat [b, 900]}}
   - turn:
       say: !repeat [c, 900]
       delay: 5s
       llm: {reply: !repeat [d, 900]}
-      during: [{at: 3s, fault: {service: responses, status: 400}}]
+      during: [{when: provider_asked, fault: {service: responses, status: 400}}]
       expect: {log: {contains: "no summary: HTTP 400"}}
   - turn:
       say: Go on.

@@ -36,8 +36,8 @@ class Bench:
     ) -> None:
         self.device, self.dialect = device, backend.dialect
         self.is_provisioned = self.may_provision = Capability.PROVISIONING in backend.capabilities
-        is_virtual = Capability.VIRTUAL_TIME in backend.capabilities
-        self._first_poll_timeout = (3 if is_virtual else 20) * SECOND
+        self._is_virtual = Capability.VIRTUAL_TIME in backend.capabilities
+        self._first_poll_timeout = (3 if self._is_virtual else 20) * SECOND
         self.transcript: Transcript | None = None
         self.target = backend.create(hardware)
         with ExitStack() as on_failure:
@@ -87,8 +87,7 @@ class Bench:
         self.timeline.wait(is_decided, _BOOT_TIMEOUT)
         if monitor.boot.is_ready and self.is_provisioned:
             # Steps then start from the same state: the first long poll is open.
-            telegram = self.services.telegram
-            self.timeline.wait(lambda: telegram.has_listener, self._first_poll_timeout)
+            self.timeline.wait(self._is_first_poll_decided, self._first_poll_timeout)
         return monitor.boot.is_ready
 
     def start(self) -> None:
@@ -192,6 +191,13 @@ class Bench:
             "http", {"request": f"{request.method} {request.target}", "answer": answer}
         )
         return response
+
+    def _is_first_poll_decided(self) -> bool:
+        if self.services.telegram.has_listener:
+            return True
+        # In virtual time the wait costs nothing, and scenarios count on its length.
+        has_no_bot = self.device.settings.get("tgToken") == ""
+        return not self._is_virtual and (has_no_bot or self.monitor.boot.has_failed_poll)
 
     def _on_serial(self, data: bytes) -> None:
         self.monitor.feed(data, self.target.now_us)

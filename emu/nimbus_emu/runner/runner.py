@@ -15,12 +15,14 @@ from nimbus_emu.runner.chat_steps import run_bulletin, run_chat
 from nimbus_emu.runner.checks import check, show
 from nimbus_emu.runner.crash_checks import CrashChecks
 from nimbus_emu.runner.cursor import Cursor
+from nimbus_emu.runner.during import During
+from nimbus_emu.runner.fallbacks import unasked_fallbacks
 from nimbus_emu.runner.limits import LimitChecks
 from nimbus_emu.runner.playback import Playback
 from nimbus_emu.runner.request_steps import run_http, run_mcp, run_serial
 from nimbus_emu.runner.snapshots import Snapshots
 from nimbus_emu.runner.sub_agent_checks import check_sub_agent
-from nimbus_emu.runner.turn_step import run_turn
+from nimbus_emu.runner.turn_step import TurnResult, run_turn
 from nimbus_emu.scenario.agent_step import SubAgent
 from nimbus_emu.scenario.document import Limits
 from nimbus_emu.scenario.recording import Exchange
@@ -28,7 +30,6 @@ from nimbus_emu.scenario.step_basics import Expect
 from nimbus_emu.scenario.steps import Consultation, Fault, Step
 from nimbus_emu.scenario.values import SECOND
 from nimbus_emu.standins.ledger import Injection
-from nimbus_emu.wire.timers import NEVER
 
 # How long after its own end a step waits for a crash that it expects.
 _GRACE = 30 * SECOND
@@ -64,7 +65,7 @@ class Runner:
         self.refused: list[str] = []
         self.on_step_done: Callable[[], None] = lambda: None
         self._sub_agents: list[tuple[SubAgent, Location]] = []
-        self._is_cut_planned = False
+        self._is_cut_planned = self._has_changed_card = False
         self._crashes = CrashChecks(bench)
         bench.timeline.watch = self._watch
 
@@ -132,6 +133,9 @@ class Runner:
         self.warnings += [f"wrote the snapshot {path}" for path in self.snapshots.written]
         if self._is_cut_planned and self.bench.target.tripwire.is_waiting:
             raise CheckFailed("the device never came to the write of the `power_cut`", ("steps",))
+        if self.bench.may_provision:
+            lines, device = self._monitor.lines, self.bench.device
+            self.warnings += unasked_fallbacks(lines, device, self._has_changed_card)
         services = self.bench.services
         for endpoint in sorted({*services.ledger.unused_faults(), *services.mishaps.unmet}):
             self.warnings.append(f"no request to {endpoint} ever met its `fault`")
@@ -139,8 +143,7 @@ class Runner:
     def _act(self, step: Step, at: Location, is_nested: bool) -> Any:
         bench = self.bench
         if turn := step.turn or step.synthesis:
-            meanwhile = partial(self._start_during, turn, at)
-            return run_turn(bench, turn, at, self.snapshots, meanwhile)
+            return self._turn(turn, at)
         if step.http:
             return run_http(bench, step.http, at)
         if step.chat:
@@ -175,6 +178,7 @@ class Runner:
             bench.services.telegram.poll_as_rival()
         elif step.card:
             bench.target.change_card(step.card)
+            self._has_changed_card = True
         elif step.repeat:
             for number in range(1, step.repeat.times + 1):
                 for index, inner in enumerate(step.repeat.steps):
@@ -208,23 +212,10 @@ class Runner:
                     raise CheckFailed(f"{show(text)} did not appear in {_GRACE // SECOND} s", at)
         self.warnings += [f"the device crashed: {crash}" for crash in self._crashes.take_new()]
 
-    def _start_during(self, turn: Consultation, at: Location) -> Callable[[], None]:
-        timeline, started = self.bench.timeline, self.bench.timeline.now_us
-        tasks = [
-            timeline.spawn(step.at, partial(self.step, step, (*at, "during", index), True))
-            for index, step in enumerate(turn.during)
-        ]
-
-        def join() -> None:
-            took = timeline.now_us - started
-            if late := [step.at for step in turn.during if step.at > took]:
-                self.warnings.append(
-                    f"the turn was over after {took / SECOND:.1f} s, before its `during` step at "
-                    f"{late[0] / SECOND:g} s; give it a longer `delay`"
-                )
-            timeline.wait(lambda: all(task.dead for task in tasks), NEVER)
-
-        return join
+    def _turn(self, turn: Consultation, at: Location) -> TurnResult:
+        run_nested = partial(self.step, is_nested=True)
+        meanwhile = partial(During, self.bench, turn.during, run_nested, self.warnings.append, at)
+        return run_turn(self.bench, turn, at, self.snapshots, meanwhile)
 
     @contextmanager
     def _checked(self, expect: Expect, at: Location) -> Iterator[None]:

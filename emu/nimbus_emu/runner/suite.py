@@ -82,6 +82,7 @@ def hardware_for(device: Device, seed: int, beside: Path) -> Hardware:
         files=seeded_files(device),
         has_psram=device.psram,
         flash=device.flash,
+        tls_send_buffer=device.unusual_send_buffer,
     )
 
 

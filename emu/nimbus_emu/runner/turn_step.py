@@ -8,6 +8,7 @@ from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.runner import channels
 from nimbus_emu.runner.bench import Bench
 from nimbus_emu.runner.checks import check, show
+from nimbus_emu.runner.during import During
 from nimbus_emu.runner.snapshots import Snapshots
 from nimbus_emu.scenario.expectations import is_positive, snapshot_name
 from nimbus_emu.scenario.steps import Consultation, Turn
@@ -93,9 +94,9 @@ def run_turn(
     turn: Consultation,
     at: Location,
     snapshots: Snapshots,
-    meanwhile: Callable[[], Callable[[], None]],
+    meanwhile: Callable[[Script], During],
 ) -> TurnResult:
-    """`meanwhile` starts the `during` steps, and returns a function that waits for them."""
+    """`meanwhile` starts the `during` steps."""
     scripts, answers = bench.services.scripts, turn.llm or turn.llm_raw
     if answers or turn.expect.outcome == "ok":
         bench.provision()
@@ -108,7 +109,7 @@ def run_turn(
     scripts.open.append(script)
     noted = bench.transcript and bench.transcript.note_turn(bench.timeline.now_us, at, turn, script)
     try:
-        join = meanwhile()
+        during = meanwhile(script)
         sent = channels.send(bench, turn)
         each_call = _PATIENCE * len(bench.device.provider) + max(
             one.delay_us for one in scripts.open
@@ -118,6 +119,7 @@ def run_turn(
         patience += max((step.at for step in turn.during), default=0) + turn.delay
         bench.timeline.wait(lambda: script.misfit or sent.is_over(), patience)
         _check_fit(script, at)
+        during.note_turn_over()
         bench.timeline.settle()
         outcome, replies = sent.result()
         if is_synthesis and not sent.is_over() and not turn.expect.has("outcome"):
@@ -136,7 +138,7 @@ def run_turn(
     bench.services.ledger.record(
         "turns", {"say": script.say, "outcome": outcome, "replies": replies}
     )
-    join()
+    during.join()
     _check_turn(turn, result, at, snapshots)
     _check_ending(turn, script, result, at)
     return result

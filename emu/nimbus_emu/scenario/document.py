@@ -28,6 +28,7 @@ DEFAULT_START = parse_date("2026-03-02T09:00:00Z")
 _PLAIN_NAME = r"[a-z0-9_-][a-z0-9_.-]{0,%d}(?<!\.)"
 _SEEDED_MESSAGES_MAX = 500_000
 _STEPS_RUN_MAX = 10_000_000
+_CHIP_SEND_BUFFER, _FULL_TLS_RECORD = 4096, 16_384
 
 TurnProvider = Literal["openai", "anthropic", "custom"]
 NodeT = TypeVar("NodeT", bound=Node)
@@ -79,6 +80,8 @@ class Device(Node):
     """Forces the free internal heap at rest."""
     largest_block: Annotated[Size, Field(ge=256, le=160_000)] | None = None
     """Fragments the internal heap into blocks no larger than this."""
+    tls_send_buffer: Annotated[Size, Field(ge=512, le=_FULL_TLS_RECORD)] | None = None
+    """What each TLS session holds for sending: the chip's 4096 bytes, with two exceptions."""
     clock: Start = DEFAULT_START
     """The date at boot, or `unset`."""
     allow: list[Text] = []
@@ -111,6 +114,19 @@ class Device(Node):
     def groups(self) -> frozenset[str]:
         """The names that the scenario's turns use for a group."""
         return self._groups
+
+    @property
+    def unusual_send_buffer(self) -> int | None:
+        """None for the chip's own size."""
+        options = self.options
+        has_sized_slots = self.free_heap and (options.tls_memory, options.tls_slots) == (
+            "internal",
+            2,
+        )
+        # Scenarios of these two kinds count on sessions of 38 KB to run out of memory.
+        default = _FULL_TLS_RECORD if has_sized_slots or not self.psram else _CHIP_SEND_BUFFER
+        size = self.tls_send_buffer or default
+        return None if size == _CHIP_SEND_BUFFER else size
 
     def with_groups(self, groups: frozenset[str]) -> Self:
         self._groups = groups

@@ -53,11 +53,10 @@ def _needs_of(steps: list[Step]) -> Iterator[Capability]:
 
 def reason_to_skip(scenario: Scenario, backend: Backend) -> str | None:
     needs, device = {*scenario.requires, *_needs_of(scenario.steps)}, scenario.device
-    if device.sd and (device.memories or device.history or device.files):
-        needs.add(Capability.CARD)
-    if not device.sd or device.state or device.flash:
+    is_seeded = device.memories or device.history or device.files
+    if is_seeded or not device.sd or device.state or device.flash:
         needs.add(Capability.FLASH)
-    if not device.psram:
+    if not device.psram or device.unusual_send_buffer:
         needs.add(Capability.EXACT_HEAP)
     if device.model_fields_set - {"sd", "state"}:
         needs.add(Capability.PROVISIONING)

@@ -250,9 +250,42 @@ class Step(Node):
 VERBS = tuple(name for name in Step.model_fields if name not in ("expect", "name"))
 
 
+class Event(Node):
+    provider_asked: int | None = Field(default=None, ge=1)
+    """The provider has received this many of the turn's requests."""
+    log: Text | None = Field(default=None, min_length=1)
+    """The device has logged this text since the turn began."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.provider_asked is None) == (self.log is None):
+            raise problem("give `provider_asked` or `log`")
+        return self
+
+    def __str__(self) -> str:
+        return f"log: {self.log}" if self.log else f"provider_asked: {self.provider_asked}"
+
+
+def _event_from_name(value: Any) -> Any:
+    if isinstance(value, str) and value != "provider_asked":
+        raise problem("expected `provider_asked`, {provider_asked: NUMBER} or {log: TEXT}")
+    return {value: 1} if isinstance(value, str) else value
+
+
 class TimedStep(Step):
-    at: Duration
-    """Counted from the start of the turn."""
+    when: Annotated[
+        Event | None,
+        BeforeValidator(_event_from_name, json_schema_input_type=Literal["provider_asked"] | Event),
+    ] = None
+    """The event that it waits for. Unlike a time, that is the same moment on every target."""
+    at: Duration = 0
+    """Counted from that event, or without one from the start of the turn."""
+
+    @model_validator(mode="after")
+    def _check_moment(self) -> Self:
+        if not self.when and not self.has("at"):
+            raise problem("a step in `during` needs `when` or `at`", "at")
+        return self
 
 
 def all_steps(steps: list[Step]) -> Iterator[Step]:
