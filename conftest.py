@@ -5,8 +5,9 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from nimbus_emu.bench.choosing import prepare
 from nimbus_emu.cli.main import main
-from nimbus_emu.targets.choice import Choice, prepare
+from nimbus_emu.targets.options import Choice
 from nimbus_emu.targets.workshop import cache_dir
 
 # Tests that move HOME must still find the firmware that is already built.

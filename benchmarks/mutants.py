@@ -15,10 +15,11 @@ from pathlib import Path
 
 import click
 
+from nimbus_emu.bench.choosing import prepare
+from nimbus_emu.bench.suite import run_files
 from nimbus_emu.errors import BadInput, NimbusError, TargetUnavailable
-from nimbus_emu.runner.suite import run_files
-from nimbus_emu.scenario.discovery import find_scenarios
-from nimbus_emu.targets.choice import Choice, prepare
+from nimbus_emu.language.discovery import find_scenarios
+from nimbus_emu.targets.options import Choice
 
 ROOT = Path(__file__).resolve().parents[1]
 FIRMWARE = ROOT / "idf_component"

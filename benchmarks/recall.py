@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nimbus_emu.errors import BadInput, NimbusError
-from nimbus_emu.standins import minilm
+from nimbus_emu.nimbus import minilm
 from nimbus_model.firmware.store.fact import cosines, quantise
 
 Vectors = NDArray[np.float32]

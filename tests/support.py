@@ -8,12 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from nimbus_emu.runner.bench import Bench
-from nimbus_emu.runner.runner import Runner
-from nimbus_emu.runner.seeding import seeded_files
-from nimbus_emu.scenario.document import Device, Limits
-from nimbus_emu.scenario.step_basics import Expect
-from nimbus_emu.scenario.steps import Step
+from nimbus_emu.bench.bench import Bench
+from nimbus_emu.bench.runner import Runner
+from nimbus_emu.language.document import Limits
+from nimbus_emu.language.expect import Expect
+from nimbus_emu.language.step import Step
+from nimbus_emu.nimbus.device import Device
+from nimbus_emu.nimbus.seeding import seeded_files
 from nimbus_emu.targets.base import Hardware
 from nimbus_model.sources import FIRMWARE_DIR
 

@@ -9,8 +9,8 @@ import click
 import pytest
 
 from nimbus_emu.cli.main import main
-from nimbus_emu.runner.diff import MASKED_KEYS
-from nimbus_emu.scenario.discovery import SHIPPED
+from nimbus_emu.language.discovery import SHIPPED
+from nimbus_emu.nimbus.firmware import MASKED_KEYS
 from tests.support import COMMAND, ROOT, changed_firmware
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

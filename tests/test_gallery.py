@@ -2,11 +2,11 @@
 
 import pytest
 
-from nimbus_emu.runner.suite import run_loaded
-from nimbus_emu.scenario.discovery import SHIPPED
-from nimbus_emu.scenario.document import load
-from nimbus_emu.scenario.firmware_options import FirmwareOptions
-from nimbus_emu.scenario.yaml_source import Source
+from nimbus_emu.bench.suite import run_loaded
+from nimbus_emu.language.discovery import SHIPPED
+from nimbus_emu.language.document import load
+from nimbus_emu.language.yaml_source import Source
+from nimbus_emu.nimbus.firmware_options import FirmwareOptions
 from tests.support import ROOT
 
 GALLERY = SHIPPED / "faults"

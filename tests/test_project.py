@@ -1,11 +1,12 @@
+import graphlib
 import json
 import re
 
 import jsonschema
 
-from nimbus_emu.scenario.discovery import SHIPPED, find_scenarios
-from nimbus_emu.scenario.document import json_schema
-from nimbus_emu.scenario.yaml_source import Source
+from nimbus_emu.language.discovery import SHIPPED, find_scenarios
+from nimbus_emu.language.document import json_schema
+from nimbus_emu.language.yaml_source import Source
 from tests.support import ROOT
 
 
@@ -36,7 +37,7 @@ def test_the_core_includes_only_what_every_platform_has():
     standard = r"<(?!(thread|future|chrono|fstream|filesystem|iostream)>)\w+>"
     allowed = re.compile("|".join((libraries, sockets, standard)))
     others = {name for name in includes_in(core) - own if not allowed.fullmatch(name)}
-    assert others == {'"port.hpp"', '"sdkconfig.h"'}
+    assert others == {'"limits.hpp"', '"port.hpp"', '"sdkconfig.h"'}
 
 
 def test_the_ports_hold_no_behaviour_of_the_core():
@@ -55,3 +56,14 @@ def test_schema_accepts_the_shipped_suite_and_refuses_a_typo():
     for path in find_scenarios([SHIPPED]):
         validator.validate(Source.read(path).data)
     assert not validator.is_valid({"steps": [{"turn": {"say": "Hi", "expcet": {}}}]})
+
+
+def test_the_cores_folders_include_each_other_one_way():
+    folders = (ROOT / "idf_component/core").iterdir()
+    used = {
+        folder.name: {name[1:].partition("/")[0] for name in includes_in(folder) if name[0] == '"'}
+        - {folder.name}
+        for folder in folders
+    }
+    assert "provider" in used["agent"]
+    graphlib.TopologicalSorter(used).prepare()

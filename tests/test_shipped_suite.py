@@ -2,13 +2,13 @@
 
 import pytest
 
-from nimbus_emu.runner.diff import compare_traffic
-from nimbus_emu.runner.suite import run_loaded
-from nimbus_emu.scenario.discovery import SHIPPED, find_scenarios
-from nimbus_emu.scenario.document import load
-from nimbus_emu.scenario.matrix import variants
-from nimbus_emu.scenario.needs import reason_to_skip
-from nimbus_emu.scenario.yaml_source import Source
+from nimbus_emu.bench.suite import run_loaded
+from nimbus_emu.hunt.diff import compare_traffic
+from nimbus_emu.language.discovery import SHIPPED, find_scenarios
+from nimbus_emu.language.document import load
+from nimbus_emu.language.matrix import variants
+from nimbus_emu.language.needs import reason_to_skip
+from nimbus_emu.language.yaml_source import Source
 
 HEAP_TOLERANCE = 4000
 NEEDS_CPP = [f"needs {needs}, which model lacks" for needs in ("cpp", "cpp, exact_stack")]

@@ -1,8 +1,8 @@
 """Reading files as people save them, and writing them without losing the old one."""
 
-import codecs
 import errno
 import filecmp
+import json
 import os
 import shutil
 import sys
@@ -13,22 +13,10 @@ from pathlib import Path
 
 from nimbus_emu.errors import BadInput
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
 
 def encoding_of(head: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return encoding
-    # Every format that we read starts with ASCII, whose other UTF-16 byte is zero.
-    if len(head) >= 4 and head[:4].count(0) == 2:
-        return "utf-16-be" if head[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
+    """UTF-8, UTF-16 or UTF-32. As in JSON, every format that we read starts with ASCII."""
+    return json.detect_encoding(head)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nimbus_emu.scenario.discovery import SHIPPED
+from nimbus_emu.language.discovery import SHIPPED
 
 COMMANDS = [["run"], ["diff", "--targets", "model,model"], ["sweep", "power"], ["headroom"]]
 TURN = '{"reply": "Café",\r\n"memory": "", "ask": "", "device": []}'

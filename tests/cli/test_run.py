@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from nimbus_emu.runner.suite import run_file
-from nimbus_emu.scenario.discovery import SHIPPED
+from nimbus_emu.bench.suite import run_file
+from nimbus_emu.language.discovery import SHIPPED
 from tests.support import booted
 
 

@@ -2,13 +2,14 @@ import re
 
 import pytest
 
-from nimbus_emu.faults.explore import Explorer
-from nimbus_emu.faults.explore_conversation import conversation
-from nimbus_emu.faults.explore_invariants import WITNESS, with_invariants
-from nimbus_emu.faults.explore_requests import ROUTES, firmware_data
-from nimbus_emu.faults.explore_shrink import shrink
-from nimbus_emu.scenario.yaml_source import Source
-from nimbus_emu.standins.services import OPENAI_KEY
+from nimbus_emu.hunt.shrink import shrink
+from nimbus_emu.language.yaml_source import Source
+from nimbus_emu.nimbus.explore.conversation import conversation
+from nimbus_emu.nimbus.explore.explorer import Explorer
+from nimbus_emu.nimbus.explore.invariants import WITNESS, with_invariants
+from nimbus_emu.nimbus.explore.requests import ROUTES
+from nimbus_emu.nimbus.stand_ins import OPENAI_KEY
+from nimbus_model.sources import firmware_data
 from tests.support import ROOT, changed_firmware
 
 

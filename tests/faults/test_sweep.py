@@ -5,10 +5,11 @@ from collections import Counter
 
 import pytest
 
-from nimbus_emu.faults.attempt import Point
-from nimbus_emu.faults.holdings import Holdings
-from nimbus_emu.faults.sweep import Subject, Trial, plan
-from nimbus_emu.targets.choice import Choice, prepare
+from nimbus_emu.bench.choosing import prepare
+from nimbus_emu.bench.holdings import Holdings
+from nimbus_emu.hunt.attempt import Point
+from nimbus_emu.hunt.sweep import Subject, Trial, plan
+from nimbus_emu.targets.options import Choice
 from nimbus_model.board.profile import n16r8
 
 SCENARIO = """

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from nimbus_emu.faults import gallery, serial_log
+from nimbus_emu.nimbus import gallery, serial_log
 from nimbus_emu.targets.native_build import build_native
 from nimbus_model.sources import FIRMWARE_DIR
 from tests.support import CORPUS, booted, needs_corpus

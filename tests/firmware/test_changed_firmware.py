@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from nimbus_emu.scenario.discovery import SHIPPED
+from nimbus_emu.language.discovery import SHIPPED
 from tests.support import changed_firmware
 
 BOOT = "core/app/firmware.cpp"

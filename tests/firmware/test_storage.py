@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from nimbus_emu.scenario.values import SECOND
+from nimbus_emu.language.values import SECOND
 from nimbus_emu.wire.http import Request
 from tests.support import booted
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nimbus_emu.scenario.matching import find_mismatch, is_equal
+from nimbus_emu.language.matching import find_mismatch, is_equal
 from nimbus_emu.wire.http import Request
 from tests.support import CORPUS, booted, needs_corpus
 

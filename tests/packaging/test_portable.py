@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from nimbus_emu.scenario.discovery import SHIPPED
+from nimbus_emu.language.discovery import SHIPPED
 from tests.support import COMMAND
 
 

@@ -52,7 +52,7 @@ def test_unrelated_tests_and_yaml_are_left_alone(pytester):
 
         def test_untouched(request):
             assert "nimbus" not in str(request.fixturenames)
-            assert not {"nimbus_emu.runner", "nimbus_model.board", "littlefs"} & set(sys.modules)
+            assert not {"nimbus_emu.bench", "nimbus_model.board", "littlefs"} & set(sys.modules)
     """)
     # pytest-embedded, which the qemu extra brings, warns in every test by itself.
     result = pytester.runpytest_subprocess("-p", "no:pytest_embedded")

@@ -2,8 +2,8 @@
 
 import html
 
-from nimbus_emu.scenario.document import load
-from nimbus_emu.scenario.yaml_source import Source
+from nimbus_emu.language.document import load
+from nimbus_emu.language.yaml_source import Source
 
 HUMAN, BOT = "user4100000007", "user7100000009"
 NAMES = {HUMAN: "Ada Quill", BOT: "Desk"}

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from nimbus_emu.replay import json_stream
+from nimbus_emu.nimbus.replay import json_stream
 from tests.replay.exports import (
     AWKWARD,
     BOT,

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from nimbus_emu.scenario import yaml_source
+from nimbus_emu.language import yaml_source
 from tests.replay.exports import AWKWARD, BOT, HUMAN, bot_chat, imported, message, turns_of
 from tests.support import CORPUS, needs_corpus
 

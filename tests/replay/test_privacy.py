@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from nimbus_emu.replay.privacy import Pseudonyms
+from nimbus_emu.nimbus.replay.privacy import Pseudonyms
 from tests.replay.exports import AWKWARD, BOT, HUMAN, bot_chat, message, turns_of
 
 KEY = "sk-proj-" + "aB3x" * 10

@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager
 import pytest
 import requests
 
-from nimbus_emu.standins import services as stand_ins
-from nimbus_emu.standins.script import Script
-from nimbus_emu.standins.telegram_messages import Party, Post
+from nimbus_emu.nimbus import stand_ins
+from nimbus_emu.nimbus.services.script import Script
+from nimbus_emu.services.telegram.messages import Party, Post
 from nimbus_emu.wire.sockets import Reactor
 from nimbus_emu.wire.timers import Timers
 from tests.support import COMMAND

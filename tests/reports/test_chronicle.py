@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from nimbus_emu.runner.heap_trace import trace_heap
-from nimbus_emu.runner.monitor import Line
-from nimbus_emu.runner.suite import run_file
-from nimbus_emu.scenario.discovery import SHIPPED
+from nimbus_emu.bench.suite import run_file
+from nimbus_emu.console.monitor import Line
+from nimbus_emu.language.discovery import SHIPPED
+from nimbus_emu.nimbus.log import trace_heap
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import pytest
 from junitparser import JUnitXml
 
+from nimbus_emu.bench.suite import Result
 from nimbus_emu.reports.junit import junit_report
-from nimbus_emu.runner.suite import Result
 
 
 def test_a_junit_reader_gets_totals_and_text(backends):

@@ -5,8 +5,8 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
+from nimbus_emu.bench.suite import Result
 from nimbus_emu.reports.github_summary import SUMMARY_BYTES_MAX, append_summary
-from nimbus_emu.runner.suite import Result
 
 HOSTILE = "a\n\n::warning::b\n\u00a0::add-mask::c ##[error]d\r</pre>\n\n# e <img src=x> [f](g) |"
 

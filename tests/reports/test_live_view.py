@@ -8,8 +8,8 @@ from contextlib import suppress
 import pyte
 import pytest
 
-from nimbus_emu.runner.progress import listening
-from nimbus_emu.runner.suite import run_file
+from nimbus_emu.bench.progress import listening
+from nimbus_emu.bench.suite import run_file
 from tests.support import COMMAND
 
 COLUMNS = 200

@@ -1,4 +1,4 @@
-from nimbus_emu.runner.diff import compare_traffic
+from nimbus_emu.hunt.diff import compare_traffic
 
 
 def test_only_heap_figures_and_clocks_are_masked():

@@ -1,6 +1,6 @@
 import pytest
 
-from nimbus_emu.targets import model
+from nimbus_emu.nimbus.targets import model
 from nimbus_model.board.card_volume import CardVolume
 
 REMEMBERS = """

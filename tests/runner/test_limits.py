@@ -2,7 +2,7 @@
 
 import pytest
 
-from nimbus_emu.scenario.discovery import SHIPPED
+from nimbus_emu.language.discovery import SHIPPED
 from tests.support import changed_firmware
 
 TURN = "{turn: {say: Hi}}"

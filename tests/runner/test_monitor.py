@@ -1,10 +1,10 @@
-from nimbus_emu.runner.monitor import Monitor
+from nimbus_emu.nimbus.log import NimbusMonitor
 
 BANNER = b"rst:0xc (RTC_SW_CPU_RST),boot:0x8\r\n"
 
 
 def watched(data):
-    monitor = Monitor()
+    monitor = NimbusMonitor()
     monitor.expect_reset()
     for byte in BANNER + data:
         monitor.feed(bytes([byte]), 0)

@@ -1,8 +1,8 @@
 import pytest
 
 from nimbus_emu.errors import BadInput
-from nimbus_emu.scenario.document import load
-from nimbus_emu.scenario.yaml_source import Source
+from nimbus_emu.language.document import load
+from nimbus_emu.language.yaml_source import Source
 
 CLEAN = "name: Café\nsteps:\n  - turn:\n      say: |\n        two\n        lines\n"
 BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(

@@ -1,6 +1,6 @@
 import pytest
 
-from nimbus_emu.scenario.matching import find_mismatch
+from nimbus_emu.language.matching import find_mismatch
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from nimbus_emu.errors import BadInput
-from nimbus_emu.scenario.document import load
-from nimbus_emu.scenario.matching import find_mismatch
-from nimbus_emu.scenario.yaml_source import Source
+from nimbus_emu.language.document import load
+from nimbus_emu.language.matching import find_mismatch
+from nimbus_emu.language.yaml_source import Source
 
 TURN = "steps:\n  - turn:\n      say: Café 🙂\n"
 ALIAS_CHAIN = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(2000))

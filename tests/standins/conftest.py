@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from nimbus_emu.standins.services import Services
+from nimbus_emu.nimbus.stand_ins import Services
 from nimbus_emu.wire.sockets import Reactor
 from nimbus_emu.wire.timers import Timers
 

@@ -1,10 +1,10 @@
 import anthropic
 import pytest
 
-from nimbus_emu.scenario.agent_step import SubAgent
-from nimbus_emu.standins.ledger import Injection
-from nimbus_emu.standins.script import Script
-from nimbus_emu.standins.services import SECRETS
+from nimbus_emu.nimbus.services.script import Script
+from nimbus_emu.nimbus.stand_ins import SECRETS
+from nimbus_emu.nimbus.verbs.agent import SubAgent
+from nimbus_emu.services.ledger import Injection
 from nimbus_model.firmware.util.assets import json_asset
 
 MODEL = "claude-sonnet-4-6"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from huggingface_hub import try_to_load_from_cache
 
-from nimbus_emu.standins import minilm
+from nimbus_emu.nimbus import minilm
 from tests.support import COMMAND
 
 # No question shares a word with any fact.

@@ -3,8 +3,8 @@ import base64
 import pytest
 from mistralai.client import Mistral, errors
 
-from nimbus_emu.standins import audio
-from nimbus_emu.standins.services import SECRETS
+from nimbus_emu.nimbus.stand_ins import SECRETS
+from nimbus_emu.services import audio
 
 SOUND = audio.recording(audio.OGG, "Où ça?", 5000)
 

@@ -4,7 +4,7 @@ import numpy as np
 import openai
 import pytest
 
-from nimbus_emu.standins.services import OPENAI_KEY
+from nimbus_emu.nimbus.stand_ins import OPENAI_KEY
 from nimbus_model.firmware.util.assets import json_asset
 
 SMALL = "text-embedding-3-small"

@@ -5,10 +5,10 @@ import json
 import openai
 import pytest
 
-from nimbus_emu.scenario.agent_step import SubAgent
-from nimbus_emu.standins import audio
-from nimbus_emu.standins.script import Script
-from nimbus_emu.standins.services import SECRETS
+from nimbus_emu.nimbus.services.script import Script
+from nimbus_emu.nimbus.stand_ins import SECRETS
+from nimbus_emu.nimbus.verbs.agent import SubAgent
+from nimbus_emu.services import audio
 from nimbus_model.firmware.util.assets import json_asset
 
 ASKED = {"role": "user", "content": "[USER]\nAhoy"}

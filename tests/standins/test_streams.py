@@ -1,7 +1,7 @@
 import anthropic
 import openai
 
-from nimbus_emu.standins.services import SECRETS
+from nimbus_emu.nimbus.stand_ins import SECRETS
 
 TEXT = 'Ahoy "there" ☕'
 PIECES = ["Ahoy", ' "there"', " ☕"]

@@ -4,7 +4,8 @@ import pytest
 import requests
 import telegram
 
-from nimbus_emu.standins.services import BOT_TOKEN, OWNER_CHAT
+from nimbus_emu.nimbus.stand_ins import BOT_TOKEN
+from nimbus_emu.services.telegram.people import OWNER_CHAT
 
 
 @pytest.fixture

@@ -3,9 +3,10 @@ import asyncio
 import pytest
 import telegram
 
-from nimbus_emu.standins.ledger import Injection
-from nimbus_emu.standins.services import BOT_TOKEN, OWNER_CHAT
-from nimbus_emu.standins.telegram_messages import Party, Post
+from nimbus_emu.nimbus.stand_ins import BOT_TOKEN
+from nimbus_emu.services.ledger import Injection
+from nimbus_emu.services.telegram.messages import Party, Post
+from nimbus_emu.services.telegram.people import OWNER_CHAT
 
 
 @pytest.fixture

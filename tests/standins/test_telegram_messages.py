@@ -3,8 +3,7 @@ from typing import get_args
 import pytest
 import telegram
 
-from nimbus_emu.scenario.turn_parts import Media
-from nimbus_emu.standins.telegram_messages import Messages, Party, Post
+from nimbus_emu.services.telegram.messages import Media, Messages, Party, Post
 
 ADA = Party(41, "Ada")
 

@@ -5,7 +5,8 @@ import os
 import pytest
 import requests
 
-from nimbus_emu.scenario.discovery import SHIPPED
+from nimbus_emu.language.discovery import SHIPPED
+from nimbus_emu.nimbus import board_console
 from nimbus_emu.targets import board
 from tests.support import served
 
@@ -93,7 +94,7 @@ class DevKit:
 def test_opening_the_port_resets_nothing_and_a_lost_ping_is_repeated(cli, scenario, monkeypatch):
     kit = DevKit(deaf_for_lines=2)
     monkeypatch.setattr(board.serial, "serial_for_url", lambda *_, **__: kit)
-    monkeypatch.setattr(board, "_PING_PAUSE_S", 0.01)
+    monkeypatch.setattr(board_console, "_PING_PAUSE_S", 0.01)
     result = cli("run", scenario("steps: []"), "--port", "kit")
     assert result.exit_code == 0, result.output
     assert (kit.resets, kit.dtr, kit.rts) == (0, False, False)
@@ -103,7 +104,7 @@ def test_a_missing_or_silent_port_exits_3(cli, scenario, tmp_path, monkeypatch):
     path = scenario("steps: []")
     missing = cli("run", path, "--port", tmp_path / "ttyUSB9")
     assert (missing.exit_code, "cannot open" in missing.output) == (3, True)
-    monkeypatch.setattr(board, "_FIRST_ANSWER_S", 0.1)
+    monkeypatch.setattr(board_console, "_FIRST_ANSWER_S", 0.1)
     ends = os.openpty()
     silent = cli("run", path, "--port", os.ttyname(ends[1]))
     for end in ends:

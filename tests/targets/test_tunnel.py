@@ -1,4 +1,4 @@
-from nimbus_emu.scenario.discovery import SHIPPED
+from nimbus_emu.language.discovery import SHIPPED
 
 
 def test_the_serial_transport_gives_the_same_traffic_as_sockets(cli):

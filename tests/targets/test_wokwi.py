@@ -2,7 +2,7 @@
 
 import pytest
 
-from nimbus_emu.scenario.discovery import SHIPPED
+from nimbus_emu.language.discovery import SHIPPED
 from nimbus_emu.targets import wokwi
 from tests.targets.wokwi_mock import TOKEN, wokwi_mock
 

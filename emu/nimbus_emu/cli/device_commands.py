@@ -9,15 +9,12 @@ from typing import Any
 
 import click
 
-from nimbus_emu.cli.options import PATH, device_options
+from nimbus_emu.cli.options import PATH, device_options, prepare
 from nimbus_emu.errors import BadInput, CheckFailed
 from nimbus_emu.files import decoded, read_bytes
 from nimbus_emu.reports.plain_text import printable
 from nimbus_emu.targets.base import Hardware
-from nimbus_emu.targets.choice import Choice, prepare
-
-# The most that the firmware's HTTP server takes.
-_TURN_BYTES_MAX = 128 * 1024
+from nimbus_emu.targets.options import Choice
 
 
 def _describe_endpoints(where: dict[str, Any]) -> str:
@@ -37,9 +34,9 @@ def _describe_endpoints(where: dict[str, Any]) -> str:
 @click.option("--json", "as_json", is_flag=True, help="Print the addresses as one line of JSON.")
 def serve(choice: Choice, state: Path | None, as_json: bool) -> None:
     """Keep a device up for real clients, until Ctrl-C or SIGTERM."""
-    from nimbus_emu.runner.bench import Bench
-    from nimbus_emu.runner.server import Server
-    from nimbus_emu.scenario.document import Device
+    from nimbus_emu.bench.bench import Bench
+    from nimbus_emu.nimbus.device import Device
+    from nimbus_emu.nimbus.server import Server
 
     backend = prepare(choice)
     device = Device().model_copy(update={"clock": int(time.time())})
@@ -65,11 +62,11 @@ def _describe_parse(parsed: dict[str, Any]) -> str:
 @click.option("--json", "as_json", is_flag=True, help="Print the parse as JSON.")
 def check_turn(file: Path, choice: Choice, as_json: bool) -> None:
     """Parse one orch_turn on the device, and say what was dropped or cut. FILE may be -."""
-    from nimbus_emu.runner.bench import Bench
-    from nimbus_emu.scenario.document import Device
+    from nimbus_emu.bench.bench import Bench
+    from nimbus_emu.nimbus.device import Device
     from nimbus_emu.wire.http import Request
 
-    text = read_bytes(file, _TURN_BYTES_MAX)
+    text = read_bytes(file, choice.project.limit("http_body"))
     # Bytes that are no text at all go to the parser as they are: that may be the point.
     try:
         text = decoded(file, text).encode()

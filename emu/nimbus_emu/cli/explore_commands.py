@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nimbus_emu.cli.options import PATH, option
+from nimbus_emu.cli.options import PATH, option, prepare
 from nimbus_emu.errors import BadInput, CheckFailed
 from nimbus_emu.files import write_text
 from nimbus_emu.reports.plain_text import printable
-from nimbus_emu.targets.choice import Choice, prepare
+from nimbus_emu.targets.options import Choice
 
 if TYPE_CHECKING:
-    from nimbus_emu.faults.explore import Explorer, Finding
+    from nimbus_emu.nimbus.explore.explorer import Explorer, Finding
 
 _PROGRESS_EVERY = 100
 
@@ -33,7 +33,7 @@ def _show_progress(done: int, count: int, failed: int) -> None:
 def _report(
     explorer: "Explorer", number: int, finding: "Finding", folder: Path, firmware: Path | None
 ) -> None:
-    from nimbus_emu.replay.scenario_yaml import as_yaml
+    from nimbus_emu.language.scenario_yaml import as_yaml
 
     click.echo(
         f"{click.style('FOUND', fg='red')} {finding.kind} in conversation {number}; shrinking"
@@ -56,7 +56,7 @@ def _report(
 @option("firmware")
 def explore(count: int, seed: int, workers: int, folder: Path, firmware: Path | None) -> None:
     """Run random conversations on model and native, and shrink what goes wrong."""
-    from nimbus_emu.faults.explore import Explorer
+    from nimbus_emu.nimbus.explore.explorer import Explorer
 
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder}: not a folder")

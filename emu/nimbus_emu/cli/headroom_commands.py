@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nimbus_emu.cli.options import PATH, device_options
+from nimbus_emu.cli.options import PATH, device_options, prepare
 from nimbus_emu.errors import BadInput, CheckFailed
 from nimbus_emu.reports.plain_text import printable
-from nimbus_emu.targets.choice import Choice, prepare
+from nimbus_emu.targets.options import Choice
 
 if TYPE_CHECKING:
-    from nimbus_emu.faults.headroom import Edge, Headroom
+    from nimbus_emu.hunt.headroom import Edge, Headroom
 
 _LABELS = {"passed": "PASS", "failed": "FAIL", "skipped": "SKIP", "error": "ERROR"}
 
@@ -58,9 +58,9 @@ def headroom(
     update_baseline: bool,
 ) -> None:
     """Find the least heap and stack with which scenarios pass."""
-    from nimbus_emu.faults.baseline import Baseline
-    from nimbus_emu.faults.headroom import measure, resident_bytes
-    from nimbus_emu.scenario.discovery import find_scenarios
+    from nimbus_emu.hunt.baseline import Baseline
+    from nimbus_emu.language.discovery import find_scenarios
+    from nimbus_emu.nimbus.headroom import measure, resident_bytes
 
     if update_baseline and not baseline:
         raise BadInput("--update-baseline needs --baseline FILE")

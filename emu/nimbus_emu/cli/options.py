@@ -4,11 +4,14 @@ from collections.abc import Callable
 from dataclasses import fields
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from nimbus_emu.targets.choice import Choice
+from nimbus_emu.targets.options import Choice
+
+if TYPE_CHECKING:
+    from nimbus_emu.targets.base import Backend
 
 PATH = click.Path(path_type=Path)
 
@@ -23,8 +26,10 @@ def option(name: str) -> Callable[[Command], Command]:
     kind = details.pop("kind")
     if kind is bool:
         return click.option(f"--{name}", is_flag=True, **details)
-    parser = click.Choice(kind) if isinstance(kind, tuple) else PATH if kind is Path else kind
-    return click.option(f"--{name}", type=parser, default=_OPTIONS[name].default, **details)
+    default, parser = _OPTIONS[name].default, PATH if kind is Path else kind
+    return click.option(
+        f"--{name}", type=parser, default=default, multiple=default == (), **details
+    )
 
 
 def device_options(command: Command) -> Command:
@@ -39,3 +44,10 @@ def device_options(command: Command) -> Command:
     for name in reversed(_OPTIONS):
         decorated = option(name)(decorated)
     return decorated
+
+
+def prepare(choice: Choice) -> "Backend":
+    """Imported only now, so that --help is quick."""
+    from nimbus_emu.bench.choosing import prepare
+
+    return prepare(choice)

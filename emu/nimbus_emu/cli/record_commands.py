@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from nimbus_emu.cli.options import PATH, Command, device_options
+from nimbus_emu.cli.options import PATH, Command, device_options, prepare
 from nimbus_emu.errors import BadInput
 from nimbus_emu.files import write_text
 from nimbus_emu.reports.plain_text import printable
 from nimbus_emu.targets.base import Hardware
-from nimbus_emu.targets.choice import Choice, prepare
+from nimbus_emu.targets.options import Choice
 
 if TYPE_CHECKING:
-    from nimbus_emu.replay.recorder import Recorder
-    from nimbus_emu.replay.upstream import Upstream
-    from nimbus_emu.runner.bench import Bench
+    from nimbus_emu.bench.bench import Bench
+    from nimbus_emu.nimbus.replay.recorder import Recorder
+    from nimbus_emu.nimbus.replay.upstream import Upstream
     from nimbus_emu.targets.base import Backend
 
 _SECRET_VARIABLES = {
@@ -43,8 +43,8 @@ def _upstream_options(command: Command) -> Command:
 
 
 def _upstreams(urls: dict[str, str | None]) -> dict[str, "Upstream"]:
-    from nimbus_emu.replay.upstream import Upstream
-    from nimbus_emu.standins.services import SECRETS
+    from nimbus_emu.nimbus.replay.upstream import Upstream
+    from nimbus_emu.nimbus.stand_ins import SECRETS
 
     upstreams = {}
     for service, url in urls.items():
@@ -67,9 +67,9 @@ def _say(text: str) -> None:
 def _listen(
     bench: "Bench", upstreams: dict[str, "Upstream"], turns: int | None, as_json: bool
 ) -> "Recorder":
-    from nimbus_emu.replay.recorder import Recorder
-    from nimbus_emu.replay.upstream import Forwarder
-    from nimbus_emu.runner.server import Server
+    from nimbus_emu.nimbus.replay.recorder import Recorder
+    from nimbus_emu.nimbus.replay.upstream import Forwarder
+    from nimbus_emu.nimbus.server import Server
 
     forwarder, stopped_at = Forwarder(), list[float]()
     for service, upstream in upstreams.items():
@@ -100,11 +100,11 @@ def _listen(
 
 def _with_requests(scenario: dict[str, Any], backend: "Backend", seed: int) -> dict[str, Any]:
     """Plays it once, which shows that it replays and gives the requests of the scrubbed texts."""
+    from nimbus_emu.bench.suite import run_loaded
     from nimbus_emu.errors import CheckFailed
-    from nimbus_emu.replay.recorded_scenario import as_text, compact
-    from nimbus_emu.runner.suite import run_loaded
-    from nimbus_emu.scenario.document import load
-    from nimbus_emu.scenario.yaml_source import Source
+    from nimbus_emu.language.document import load
+    from nimbus_emu.language.yaml_source import Source
+    from nimbus_emu.nimbus.replay.recorded_scenario import as_text, compact
 
     result = run_loaded(load(Source("the recording", as_text(scenario))), backend, seed)
     if result.status != "passed":
@@ -138,10 +138,11 @@ def record(
     **urls: str | None,
 ) -> None:
     """Run a device against real services, and save the conversation as a scenario."""
-    from nimbus_emu.replay.recorded_scenario import Transcriber, as_text
-    from nimbus_emu.runner.bench import Bench
-    from nimbus_emu.scenario.document import Device, TurnProvider, validate
-    from nimbus_emu.standins.services import OWNER_CHAT
+    from nimbus_emu.bench.bench import Bench
+    from nimbus_emu.language.document import validate
+    from nimbus_emu.nimbus.device import Device, TurnProvider
+    from nimbus_emu.nimbus.replay.recorded_scenario import Transcriber, as_text
+    from nimbus_emu.services.telegram.people import OWNER_CHAT
 
     upstreams, backend = _upstreams(urls), prepare(choice)
     if output.exists():

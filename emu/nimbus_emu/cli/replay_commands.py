@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from nimbus_emu.cli.options import PATH, Command, device_options
+from nimbus_emu.cli.options import PATH, Command, device_options, prepare
 from nimbus_emu.cli.report_options import Reports, report_options, write_reports
 from nimbus_emu.cli.scenario_commands import show_results, verbose_option
 from nimbus_emu.errors import BadInput
 from nimbus_emu.files import write_pieces
-from nimbus_emu.targets.choice import Choice, prepare
+from nimbus_emu.targets.options import Choice
 
 if TYPE_CHECKING:
-    from nimbus_emu.replay.recording import Recording
+    from nimbus_emu.nimbus.replay.recording import Recording
 
 Item = TypeVar("Item")
 
@@ -54,8 +54,8 @@ def _counted(messages: Iterable[Item], total: int) -> Iterator[Item]:
 
 @contextmanager
 def _read(file: Path) -> Iterator["Recording"]:
-    from nimbus_emu.replay.export_files import read_export
-    from nimbus_emu.replay.recording import Recording
+    from nimbus_emu.nimbus.replay.export_files import read_export
+    from nimbus_emu.nimbus.replay.recording import Recording
 
     numbers = count(1)
     with closing(Recording(lambda: _show_progress("Read", next(numbers)))) as recording:
@@ -64,7 +64,7 @@ def _read(file: Path) -> Iterator["Recording"]:
 
 
 def _list_chats(file: Path, as_json: bool) -> Iterator[str]:
-    from nimbus_emu.replay.listing import list_as_json, list_as_text
+    from nimbus_emu.nimbus.replay.listing import list_as_json, list_as_text
 
     with _read(file) as recording:
         yield from (list_as_json if as_json else list_as_text)(recording)
@@ -83,8 +83,8 @@ def _convert(
     verbatim: bool,
 ) -> Iterator[str]:
     """`folder` is where the scenario will lie, which its `state` is relative to."""
-    from nimbus_emu.replay.conversion import Plan, scenario_pieces
-    from nimbus_emu.replay.selection import Period, ask_for_bot, choose_bot, choose_chat
+    from nimbus_emu.nimbus.replay.conversion import Plan, scenario_pieces
+    from nimbus_emu.nimbus.replay.selection import Period, ask_for_bot, choose_bot, choose_chat
 
     period, start = Period.parse(since, until), None
     if state:
@@ -112,7 +112,7 @@ def _convert(
 
 
 def _watch_size(pieces: Iterable[str], refuses: bool) -> Iterator[str]:
-    from nimbus_emu.scenario.yaml_source import FILE_BYTES_MAX
+    from nimbus_emu.language.yaml_source import FILE_BYTES_MAX
 
     problem = (
         f"the scenario is larger than the {FILE_BYTES_MAX:,} bytes that can be run; "
@@ -161,13 +161,14 @@ def import_(file: Path, output: Path | None, lists: bool, as_json: bool, **wishe
 @verbose_option
 def replay(file: Path, choice: Choice, reports: Reports, verbose: bool, **wishes: Any) -> None:
     """Import a Telegram export and run it."""
-    from nimbus_emu.runner.suite import exit_code_of, run_loaded
-    from nimbus_emu.scenario.document import load
-    from nimbus_emu.scenario.yaml_source import Source
+    from nimbus_emu.bench.suite import exit_code_of, run_loaded
+    from nimbus_emu.language.document import load
+    from nimbus_emu.language.yaml_source import Source
 
     text = "".join(_watch_size(_convert(file, None, **wishes), refuses=True))
-    loaded = load(Source(f"{file} (as imported)", text))
-    if not (turns := sum(bool(step.turn) for step in loaded.scenario.steps)):
+    with choice.project.in_use():
+        loaded = load(Source(f"{file} (as imported)", text))
+    if not (turns := sum(step.verb == "turn" for step in loaded.scenario.steps)):
         click.echo("warning: no message is from a person, so only the boot is checked", err=True)
     backend = prepare(choice)
     click.echo(f"Replaying {turns} message(s)")

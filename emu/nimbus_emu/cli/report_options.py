@@ -12,10 +12,10 @@ import click
 from nimbus_emu.cli.options import PATH, Command
 from nimbus_emu.errors import BadInput
 from nimbus_emu.files import check_writable, write_text
-from nimbus_emu.scenario.discovery import SUFFIXES
+from nimbus_emu.language.discovery import SUFFIXES
 
 if TYPE_CHECKING:
-    from nimbus_emu.runner.suite import Result
+    from nimbus_emu.bench.suite import Result
     from nimbus_emu.targets.base import Backend
 
 _HELP = {

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nimbus_emu.cli.options import PATH, device_options
+from nimbus_emu.cli.options import PATH, device_options, option, prepare
 from nimbus_emu.cli.report_options import Reports, report_options, write_reports
 from nimbus_emu.errors import BadInput
 from nimbus_emu.reports.plain_text import is_on_github
-from nimbus_emu.targets.choice import TARGET_NAMES, Choice, prepare
+from nimbus_emu.targets.options import Choice
 
 if TYPE_CHECKING:
-    from nimbus_emu.runner.suite import Result
+    from nimbus_emu.bench.suite import Result
     from nimbus_emu.targets.base import Backend
 
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Also print the serial log.")
@@ -64,9 +64,9 @@ def run(
     verbose: bool,
 ) -> None:
     """Run scenarios; with no path, the shipped suite."""
-    from nimbus_emu.runner.kept_state import plan_folders
-    from nimbus_emu.runner.suite import exit_code_of, run_files
-    from nimbus_emu.scenario.discovery import find_scenarios
+    from nimbus_emu.bench.kept_state import plan_folders
+    from nimbus_emu.bench.suite import exit_code_of, run_files
+    from nimbus_emu.language.discovery import find_scenarios
 
     files = find_scenarios(paths)
     backend = prepare(choice)
@@ -84,15 +84,15 @@ def run(
 @device_options
 def diff(paths: tuple[Path, ...], targets: str | None, choice: Choice) -> None:
     """Run scenarios on two targets and show where they first differ."""
-    from nimbus_emu.runner.diff import diff_file
-    from nimbus_emu.runner.suite import exit_code_of
-    from nimbus_emu.scenario.discovery import find_scenarios
-    from nimbus_emu.targets.backends import options_for
+    from nimbus_emu.bench.choosing import options_for
+    from nimbus_emu.bench.suite import exit_code_of
+    from nimbus_emu.hunt.diff import diff_file
+    from nimbus_emu.language.discovery import find_scenarios
 
     other = "native" if choice.name == "model" else choice.name
     names = [name.strip() for name in targets.split(",")] if targets else ["model", other]
-    if len(names) != 2 or not {*names} <= {*TARGET_NAMES}:
-        raise BadInput(f"--targets takes two of {', '.join(TARGET_NAMES)}, with a comma between")
+    if len(names) != 2:
+        raise BadInput("--targets takes two of those that `doctor` lists, with a comma between")
     files = find_scenarios(paths)
     left, right = (prepare(options_for(choice, name)) for name in names)
     results = show_results(
@@ -105,13 +105,16 @@ def diff(paths: tuple[Path, ...], targets: str | None, choice: Choice) -> None:
 
 
 @click.command()
-def schema() -> None:
+@option("firmware")
+@option("plugin")
+def schema(firmware: Path | None, plugin: tuple[Path, ...]) -> None:
     """Print the JSON Schema of scenario files, for editors."""
     import json
 
-    from nimbus_emu.scenario.document import json_schema
+    from nimbus_emu.language.document import json_schema
 
-    click.echo(json.dumps(json_schema(), indent=1))
+    with Choice(firmware=firmware, plugin=plugin).project.in_use():
+        click.echo(json.dumps(json_schema(), indent=1))
 
 
 COMMANDS = (run, diff, schema)

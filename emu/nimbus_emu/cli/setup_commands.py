@@ -7,6 +7,7 @@ import click
 
 from nimbus_emu.cli.options import PATH, option
 from nimbus_emu.errors import BadInput
+from nimbus_emu.targets.options import Choice
 from nimbus_model.sources import FIRMWARE_DIR
 
 
@@ -74,11 +75,12 @@ def esp32s3(firmware: Path | None, variant: str, output: Path | None) -> None:
 
 
 @click.command()
-def doctor() -> None:
+@option("plugin")
+def doctor(plugin: tuple[Path, ...]) -> None:
     """Say which targets are usable here, and how to get the rest."""
-    from nimbus_emu.targets.doctor import examine
+    from nimbus_emu.bench.choosing import examine
 
-    for name, verdict in examine().items():
+    for name, verdict in examine(Choice(plugin=plugin)).items():
         click.echo(f"{name:<8} {verdict}")
 
 

@@ -12,21 +12,21 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nimbus_emu.cli.options import PATH, device_options
+from nimbus_emu.cli.options import PATH, device_options, prepare
 from nimbus_emu.errors import BadInput
 from nimbus_emu.reports.plain_text import printable
-from nimbus_emu.targets.choice import Choice, prepare
+from nimbus_emu.targets.options import Choice
 
 if TYPE_CHECKING:
-    from nimbus_emu.faults.sweep import Subject, Trial, Verdict
+    from nimbus_emu.hunt.sweep import Subject, Trial, Verdict
 
 
 def _subjects(
     kind: str, paths: Iterable[Path], choice: Choice, card: bool | None
 ) -> list["Subject"]:
-    from nimbus_emu.faults.sweep import Subject
-    from nimbus_emu.scenario.discovery import find_scenarios
-    from nimbus_emu.scenario.needs import reason_to_skip
+    from nimbus_emu.hunt.sweep import Subject
+    from nimbus_emu.language.discovery import find_scenarios
+    from nimbus_emu.language.needs import reason_to_skip
     from nimbus_emu.targets.base import Capability
 
     files, backend = find_scenarios(tuple(paths)), prepare(choice)
@@ -52,16 +52,16 @@ def _replay_command(kind: str, verdict: "Verdict", choice: Choice, card: bool | 
 
 
 def _trials(kind: str, subjects: list["Subject"], steps: range, workers: int) -> list["Trial"]:
-    from nimbus_emu.faults.sweep import plan
-    from nimbus_emu.runner.workers import in_parallel
+    from nimbus_emu.bench.workers import in_parallel
+    from nimbus_emu.hunt.sweep import plan
 
     planned = in_parallel(partial(plan, kind, steps), subjects, workers)
     return [trial for trials in planned for trial in trials]
 
 
 def _run(trials: list["Trial"], seed: int, sample: int | None, workers: int) -> list["Verdict"]:
-    from nimbus_emu.faults.sweep import Trial
-    from nimbus_emu.runner.workers import in_parallel
+    from nimbus_emu.bench.workers import in_parallel
+    from nimbus_emu.hunt.sweep import Trial
 
     if sample and sample < len(trials):
         chosen = sorted(random.Random(seed).sample(range(len(trials)), sample))
@@ -101,8 +101,8 @@ def sweep(
     workers: int | None,
 ) -> None:
     """Repeat scenarios with a fault at every write, allocation or request."""
-    from nimbus_emu.faults.attempt import Point
-    from nimbus_emu.faults.sweep import Trial
+    from nimbus_emu.hunt.attempt import Point
+    from nimbus_emu.hunt.sweep import Trial
 
     subjects = _subjects(kind, paths, choice, card)
     workers = workers or os.cpu_count() or 1

@@ -10,8 +10,8 @@ from nimbus_emu.cli.options import PATH
 from nimbus_emu.reports.plain_text import printable
 
 if TYPE_CHECKING:
-    from nimbus_emu.faults.backtrace import Elf
-    from nimbus_emu.faults.triage_log import Diagnosis
+    from nimbus_emu.console.backtrace import Elf
+    from nimbus_emu.console.triage_log import Diagnosis
 
 _EVIDENCE_MAX = 300
 
@@ -21,7 +21,7 @@ def _warn(text: str) -> None:
 
 
 def _decode(elf: "Elf", diagnosis: "Diagnosis") -> dict[str, str]:
-    from nimbus_emu.faults.backtrace import CannotDecode
+    from nimbus_emu.console.backtrace import CannotDecode
 
     if diagnosis.elf_digests and not any(map(elf.digest.startswith, diagnosis.elf_digests)):
         _warn(f"the log's ELF file SHA256 is not that of {elf.path}, so the names may be wrong")
@@ -34,7 +34,7 @@ def _decode(elf: "Elf", diagnosis: "Diagnosis") -> dict[str, str]:
 
 
 def _entries(diagnosis: "Diagnosis", places: dict[str, str]) -> list[dict[str, Any]]:
-    from nimbus_emu.faults.gallery import nearest_scenarios
+    from nimbus_emu.nimbus.gallery import nearest_scenarios
 
     return [
         {
@@ -73,9 +73,9 @@ def _print_crashes(entries: list[dict[str, Any]]) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the crashes as JSON.")
 def triage(log: Path, elf_file: Path | None, as_json: bool) -> None:
     """Name the cause of each crash in an ESP32 serial log of up to 64 MB; - is standard input."""
-    from nimbus_emu.faults.backtrace import Elf
-    from nimbus_emu.faults.serial_log import own_lines, read_lines
-    from nimbus_emu.faults.triage_log import diagnose
+    from nimbus_emu.console.backtrace import Elf
+    from nimbus_emu.console.triage_log import diagnose
+    from nimbus_emu.nimbus.serial_log import own_lines, read_lines
 
     elf = Elf(elf_file) if elf_file else None
     lines = read_lines(log)

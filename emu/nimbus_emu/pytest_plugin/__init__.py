@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import pytest
 
 from nimbus_emu.files import encoding_of
+from nimbus_emu.language.discovery import SUFFIXES
 from nimbus_emu.pytest_plugin.options import add_options, is_asked_for
-from nimbus_emu.scenario.discovery import SUFFIXES
 
 if TYPE_CHECKING:
     from nimbus_emu.pytest_plugin.verbs import Nimbus

@@ -6,9 +6,9 @@ from typing import Any
 
 import pytest
 
+from nimbus_emu.bench.suite import run_file
 from nimbus_emu.pytest_plugin.options import backend_for, choice_of
 from nimbus_emu.reports.plain_text import printable
-from nimbus_emu.runner.suite import run_file
 
 
 class _ScenarioFailed(Exception):

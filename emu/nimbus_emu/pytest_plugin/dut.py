@@ -2,11 +2,11 @@
 
 import re
 
+from nimbus_emu.bench.bench import Bench
+from nimbus_emu.bench.cursor import Cursor
+from nimbus_emu.bench.suite import serial_tail
 from nimbus_emu.errors import CheckFailed
-from nimbus_emu.runner.bench import Bench
-from nimbus_emu.runner.cursor import Cursor
-from nimbus_emu.runner.suite import serial_tail
-from nimbus_emu.scenario.values import SECOND
+from nimbus_emu.language.values import SECOND
 
 Pattern = str | bytes | re.Pattern[str] | re.Pattern[bytes]
 

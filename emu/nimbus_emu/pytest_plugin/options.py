@@ -1,12 +1,12 @@
 """The command line's device options, with the prefix --nimbus-."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import pytest
 
 from nimbus_emu.errors import NimbusError
 from nimbus_emu.targets.base import Backend
-from nimbus_emu.targets.choice import Choice, prepare
+from nimbus_emu.targets.options import Choice
 
 _BACKEND = pytest.StashKey[Backend]()
 
@@ -17,28 +17,31 @@ def add_options(parser: pytest.Parser) -> None:
         kind, details = option.metadata["kind"], {"help": option.metadata["help"]}
         if kind is bool:
             details["action"] = "store_true"
-        elif isinstance(kind, tuple):
-            details["choices"] = kind
         else:
             details |= {"type": kind, "metavar": option.metadata["metavar"]}
-        group.addoption(f"--nimbus-{option.name}", default=option.default, **details)
+        if option.default == ():
+            details |= {"action": "append", "default": []}
+        group.addoption(f"--nimbus-{option.name}", **{"default": option.default, **details})
     group.addoption(
         "--nimbus-update-snapshots", action="store_true", help="Rewrite the snapshots that differ."
     )
     parser.addini("nimbus_scenarios", "folders in which every YAML file is a scenario", "paths")
+    parser.addini("nimbus_plugins", "files to load as with --nimbus-plugin", "paths")
 
 
 def choice_of(config: pytest.Config) -> Choice:
-    return Choice(
-        **{field.name: config.getoption(f"nimbus_{field.name}") for field in fields(Choice)}
-    )
+    given = {field.name: config.getoption(f"nimbus_{field.name}") for field in fields(Choice)}
+    given["plugin"] = (*config.getini("nimbus_plugins"), *given["plugin"])
+    return Choice(**given)
 
 
 def is_asked_for(config: pytest.Config) -> bool:
-    return choice_of(config) != Choice()
+    return replace(choice_of(config), plugin=()) != Choice()
 
 
 def backend_for(item: pytest.Item) -> Backend:
+    from nimbus_emu.bench.choosing import prepare
+
     config = item.config
     if _BACKEND not in config.stash:
         try:

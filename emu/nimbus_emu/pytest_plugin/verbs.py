@@ -1,30 +1,36 @@
 """The scenario verbs for Python tests. Arguments are the YAML keys, and the same checks apply."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, cast
 
 import pytest
 
+from nimbus_emu.bench.bench import Bench
+from nimbus_emu.bench.runner import Runner
+from nimbus_emu.bench.snapshots import Snapshots
+from nimbus_emu.bench.suite import serial_tail
 from nimbus_emu.errors import CheckFailed
+from nimbus_emu.language.document import validate
+from nimbus_emu.language.needs import reason_to_skip
+from nimbus_emu.language.open_node import attribute_of
+from nimbus_emu.language.step import VerbKey
+from nimbus_emu.nimbus.scenario import Scenario
+from nimbus_emu.nimbus.tool_calls import ToolAnswer
+from nimbus_emu.nimbus.turn_result import TurnResult
 from nimbus_emu.pytest_plugin.dut import Dut
 from nimbus_emu.pytest_plugin.options import backend_for, choice_of
-from nimbus_emu.runner.bench import Bench
-from nimbus_emu.runner.request_steps import ToolAnswer
-from nimbus_emu.runner.runner import Runner
-from nimbus_emu.runner.snapshots import Snapshots
-from nimbus_emu.runner.suite import hardware_for, serial_tail
-from nimbus_emu.runner.turn_step import TurnResult
-from nimbus_emu.scenario.document import Scenario, validate
-from nimbus_emu.scenario.needs import reason_to_skip
-from nimbus_emu.scenario.steps import Step
 from nimbus_emu.targets.base import Backend
 from nimbus_emu.wire.http import Response
 
 
-def _skip_if_unable(scenario: Scenario, backend: Backend) -> None:
+def _scenario(data: dict[str, Any], backend: Backend) -> Scenario:
+    """Skips the test if the target cannot run it."""
+    with backend.project.in_use():
+        scenario = validate(Scenario, data)
     if reason := reason_to_skip(scenario, backend):
         pytest.skip(reason)
+    return scenario
 
 
 class Nimbus:
@@ -55,13 +61,28 @@ class Nimbus:
     def clock(self, change: str, **keys: Any) -> None:
         self.step(clock=change, **keys)
 
+    def __getattr__(self, verb: str) -> Callable[..., Any]:
+        """Any other verb. It takes its value as one argument, or else as keywords."""
+        name = next(
+            (name for name in self._backend.project.parts(VerbKey) if attribute_of(name) == verb),
+            None,
+        )
+        if not name:
+            raise AttributeError(f"there is no verb `{verb}`")
+
+        def run(*value: Any, **keys: Any) -> Any:
+            __tracebackhide__ = True
+            named = {key.removesuffix("_"): each for key, each in keys.items()}
+            return self.step(**({name: value[0], **named} if value else {name: named}))
+
+        return run
+
     def step(self, **keys: Any) -> Any:
         """Any step, as it would stand in a scenario."""
         __tracebackhide__ = True
-        step = validate(Step, keys)
-        _skip_if_unable(Scenario.model_construct(steps=[step]), self._backend)
+        scenario = _scenario({"steps": [keys]}, self._backend)
         try:
-            return self._runner.step(step)
+            return self._runner.step(scenario.steps[0])
         except CheckFailed as failure:
             message = f"{failure}\n{serial_tail(self._runner.bench)}"
         raise CheckFailed(message)
@@ -70,10 +91,9 @@ class Nimbus:
 @contextmanager
 def booted_device(request: pytest.FixtureRequest) -> Iterator[Nimbus]:
     marker = request.node.get_closest_marker("nimbus")
-    scenario = validate(Scenario, {"device": dict(marker.kwargs) if marker else {}, "steps": []})
     backend = backend_for(request.node)
-    _skip_if_unable(scenario, backend)
-    hardware = hardware_for(scenario.device, choice_of(request.config).seed, request.path)
+    scenario = _scenario({"device": dict(marker.kwargs) if marker else {}, "steps": []}, backend)
+    hardware = scenario.device.hardware(choice_of(request.config).seed, request.path)
     with Bench(backend, scenario.device, hardware) as bench:
         updates = request.config.getoption("nimbus_update_snapshots")
         runner = Runner(bench, scenario.limits, Snapshots(request.path.parent, updates))

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from nimbus_emu.bench.suite import Result
 from nimbus_emu.reports.overview import is_bad
 from nimbus_emu.reports.plain_text import clipped, without_controls
-from nimbus_emu.runner.suite import Result
 
 _MESSAGE_MAX = 4000
 _TITLE_MAX = 200

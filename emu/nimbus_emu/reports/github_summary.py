@@ -4,10 +4,10 @@ import html
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from nimbus_emu.bench.suite import Result
 from nimbus_emu.errors import BadInput
 from nimbus_emu.reports.overview import is_bad, tally, worst_first
 from nimbus_emu.reports.plain_text import clipped, without_controls
-from nimbus_emu.runner.suite import Result
 
 # GitHub drops a step's summary that is larger than this.
 SUMMARY_BYTES_MAX = 1024 * 1024

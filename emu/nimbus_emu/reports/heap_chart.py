@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from nimbus_emu.runner.heap_trace import HeapTrace, Sample
-from nimbus_emu.scenario.values import SECOND
+from nimbus_emu.console.heap_trace import HeapTrace, Sample
+from nimbus_emu.language.values import SECOND
 
 _SERIES = {"minheap": "Lowest since boot", "largest": "Largest block", "heap": "Free heap"}
 _TIME_UNITS = (("d", 86_400 * SECOND), ("h", 3600 * SECOND), ("min", 60 * SECOND), ("s", SECOND))

@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from nimbus_emu.bench.suite import Result
 from nimbus_emu.reports.heap_chart import duration, lay_out
 from nimbus_emu.reports.overview import is_bad, tally, worst_first
 from nimbus_emu.reports.plain_text import clipped, without_controls
 from nimbus_emu.reports.prompt_sections import PromptSplitter
-from nimbus_emu.runner.suite import Result
 from nimbus_emu.targets.base import Backend
 
 

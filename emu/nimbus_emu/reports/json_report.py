@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from nimbus_emu.runner.suite import Result
+from nimbus_emu.bench.suite import Result
 from nimbus_emu.targets.base import Backend
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from nimbus_emu.bench.suite import Result
 from nimbus_emu.reports.plain_text import clipped, without_controls
-from nimbus_emu.runner.suite import Result
 from nimbus_emu.targets.base import Backend
 
 _ELEMENTS = {"failed": "failure", "error": "error", "skipped": "skipped"}

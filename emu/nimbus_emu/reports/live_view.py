@@ -11,10 +11,10 @@ from rich.segment import Segments
 from rich.table import Column
 from rich.text import Text
 
+from nimbus_emu.bench.progress import listening
+from nimbus_emu.bench.suite import Result
 from nimbus_emu.reports.overview import tally
 from nimbus_emu.reports.plain_text import printable
-from nimbus_emu.runner.progress import listening
-from nimbus_emu.runner.suite import Result
 
 
 def _one_line(text: str) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from nimbus_emu.runner.suite import Result
+from nimbus_emu.bench.suite import Result
 
 _RANKS = {"failed": 0, "error": 1, "passed": 2, "skipped": 3}
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import click
 
+from nimbus_emu.bench.suite import Result
 from nimbus_emu.reports.overview import tally
 from nimbus_emu.reports.plain_text import printable
-from nimbus_emu.runner.suite import Result
 
 _LABELS = {
     "passed": ("PASS", "green"),

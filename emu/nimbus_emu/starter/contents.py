@@ -4,7 +4,7 @@ import json
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from nimbus_emu.scenario.document import json_schema
+from nimbus_emu.language.document import json_schema
 from nimbus_emu.targets.native_build import DEBIAN_PACKAGES
 
 FIRMWARE = "idf_component"

@@ -5,8 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal, Protocol
 
+from nimbus_emu.errors import TargetUnavailable
+from nimbus_emu.plugins import Part, Project
+from nimbus_emu.targets.options import Choice
 from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
 
 if TYPE_CHECKING:
@@ -31,16 +34,40 @@ class Capability(StrEnum):
     CPP = "cpp"
 
 
+EVERYTHING: frozenset[str] = frozenset(Capability)
+ON_A_CHIP = EVERYTHING - {
+    Capability.EXACT_STACK,
+    Capability.VIRTUAL_TIME,
+    Capability.EXACT_HEAP,
+    Capability.CARD,
+    Capability.TRIPWIRE,
+}
+
+
+class Converse(Protocol):
+    def __call__(
+        self, line: str, answer: str, timeout_s: float = ..., repeat_after_s: float = ...
+    ) -> str:
+        """Sends a console line, and returns what matched the regular expression `answer`."""
+
+
 @dataclass(frozen=True)
 class Dialect:
-    """How to talk to the firmware. The defaults are Nimbus's."""
+    """What a target must know of the firmware. The defaults are those of the shipped one."""
 
-    is_nimbus: bool = True
+    # The name of its `Firmware`, unless that is the default one.
+    firmware: str | None = None
     ready: str = "^READY mode="
     http_port: int | None = 80
     # Console lines to send after the first boot.
     provision: tuple[str, ...] = ()
     reboot: str | None = "REBOOT"
+    # Of a target's capabilities, those that this firmware can make use of.
+    abilities: frozenset[str] = frozenset(Capability)
+    # Whether it can carry its connections over the serial line.
+    has_tunnel: bool = True
+    # For a board that holds its owner's data: restarts it, after replacing its settings if given.
+    restart_board: Callable[[Converse, dict[str, str] | None], None] | None = None
 
 
 @dataclass(frozen=True)
@@ -60,13 +87,27 @@ class Hardware:
     tls_send_buffer: int | None = None
 
 
-class Target(ABC):
-    """One device. The runner creates it powered off, and always closes it."""
+class Target(Part, ABC):
+    """One device. The bench creates it powered off, and always closes it."""
+
+    KIND = "target"
+    # The fields of `Choice` that it takes.
+    OPTIONS: ClassVar[tuple[str, ...]] = ()
 
     on_serial: Callable[[bytes], None]
     # Only for a target with that capability. After its cut, the power returns at once.
     tripwire: "Tripwire"
     on_power_cut: Callable[[], None]
+
+    @classmethod
+    def doctor(cls) -> str:
+        """Says how far it is usable on this machine, or raises `TargetUnavailable`."""
+        return "usable"
+
+    @classmethod
+    def backend(cls, choice: Choice, dialect: Dialect) -> "Backend":
+        """Does what all its devices share, such as building the firmware."""
+        raise TargetUnavailable(f"{cls.__name__} has no `backend` method")
 
     @property
     @abstractmethod
@@ -145,8 +186,13 @@ class Backend:
 
     name: str
     firmware: str
-    capabilities: frozenset[Capability]
+    capabilities: frozenset[str]
     create: Callable[[Hardware], Target]
     dialect: Dialect = field(default_factory=Dialect)
     # The file that names the addresses of its backtraces.
     elf: Path | None = None
+    project: Project = field(default_factory=Project)
+    # For the reason of a skip: words such as "without --url", each with what that would give.
+    remedies: tuple[tuple[str, frozenset[str]], ...] = ()
+    # There is only one such device, so scenarios take turns.
+    is_single: bool = False

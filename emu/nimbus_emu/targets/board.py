@@ -1,19 +1,24 @@
 """A flashed device on a serial port. Nothing on it changes unless the user allows that."""
 
-import base64
 import math
 import re
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
+from typing import Self
 
 import requests
 import serial
+from serial.tools.list_ports import comports
 
-from nimbus_emu.errors import TargetUnavailable
-from nimbus_emu.targets.base import Dialect, SerialOnly
+from nimbus_emu.console.backtrace import Elf
+from nimbus_emu.errors import BadInput, TargetUnavailable
+from nimbus_emu.targets.base import ON_A_CHIP, Backend, Capability, Dialect, Hardware, SerialOnly
+from nimbus_emu.targets.options import Choice
+from nimbus_emu.targets.tunnel import through_serial
 from nimbus_emu.targets.wall_clock import WallClockTarget
 from nimbus_emu.wire.http import Call, Response, ServerConnection
 from nimbus_emu.wire.link import Link, Peer
@@ -21,12 +26,7 @@ from nimbus_emu.wire.link import Link, Peer
 _BAUD = 115_200
 _READ_TIMEOUT_S = 0.005
 _ANSWER_S = 10
-_FIRST_ANSWER_S = 30
-_PING_PAUSE_S = 0.5
-_RESTART_S = 150
 _HTTP_S = 90
-# As much as fits in a console line once it is base64.
-_SET_BYTES = 330
 
 
 class _Forwarded:
@@ -68,6 +68,49 @@ class _Forwarded:
 
 
 class BoardTarget(SerialOnly, WallClockTarget):
+    NAME, OPTIONS = "board", ("port", "url", "reprovision", "elf", "profile")
+
+    @classmethod
+    def doctor(cls) -> str:
+        ports = ", ".join(port.device for port in comports() if port.vid)
+        return (
+            f"usable with --port: {ports}"
+            if ports
+            else "no USB serial port found; name one with --port"
+        )
+
+    @classmethod
+    def backend(cls, choice: Choice, dialect: Dialect) -> Backend:
+        if not choice.port:
+            raise BadInput("--target board needs --port")
+        if choice.url and not choice.url.startswith(("http://", "https://")):
+            raise BadInput(f"--url {choice.url} must start with http://")
+        if not dialect.reboot:
+            raise BadInput(
+                f"{choice.profile}: a board's profile needs `reboot`, to start each scenario"
+            )
+        whole, http = ON_A_CHIP - {Capability.POWER, Capability.FLASH}, frozenset({Capability.HTTP})
+        is_guarded = bool(dialect.restart_board) and not choice.reprovision
+        is_tunnelled = dialect.has_tunnel and not is_guarded
+        able = whole - {Capability.PROVISIONING, Capability.WRITES} if is_guarded else whole
+        remedies = [("without --url", http), *[("without --reprovision", whole)] * is_guarded]
+        backend = Backend(
+            cls.NAME,
+            f"whatever is flashed on {choice.port}",
+            able if choice.url or is_tunnelled else able - http,
+            partial(cls._open, choice.port, choice.url, dialect),
+            elf=choice.elf and Elf(choice.elf).path,
+            remedies=tuple(remedies),
+            is_single=True,
+        )
+        return through_serial(backend, carries_http=not choice.url) if is_tunnelled else backend
+
+    @classmethod
+    def _open(cls, port: str, url: str | None, dialect: Dialect, hardware: Hardware) -> Self:
+        if hardware.state_dir:
+            raise BadInput("a board keeps its own state; leave out --state")
+        return cls(port, url, dialect)
+
     def __init__(self, port: str, url: str | None, dialect: Dialect) -> None:
         self._name, self._url, self._dialect = port, url, dialect
         self._settings: dict[str, str] | None = None
@@ -86,15 +129,11 @@ class BoardTarget(SerialOnly, WallClockTarget):
 
     def power_on(self) -> None:
         """There is no switch, so a restart gives the scenario its fresh boot."""
-        if not self._dialect.is_nimbus:
+        if restart := self._dialect.restart_board:
+            self._port.reset_input_buffer()
+            restart(self._converse, self._settings)
+        else:
             self._write_serial(f"{self._dialect.reboot}\n".encode())
-            return
-        self._port.reset_input_buffer()
-        # Some adapters reset the chip all the same, and it hears nothing while it boots.
-        self._converse("\nPING", "PONG", _FIRST_ANSWER_S, repeat_after_s=_PING_PAUSE_S)
-        if self._settings is not None:
-            self._reprovision(self._settings)
-        self._converse("REBOOT", r"REBOOTING\r?\n", _ANSWER_S)
 
     def power_off(self) -> None:
         pass
@@ -114,20 +153,8 @@ class BoardTarget(SerialOnly, WallClockTarget):
     def close(self) -> None:
         self._port.close()
 
-    def _reprovision(self, settings: dict[str, str]) -> None:
-        if "ERR" in self._converse("WIPE", "WIPING|ERR ", _ANSWER_S):
-            raise TargetUnavailable(f"{self._name} refused WIPE; is it a build with test hooks?")
-        self._converse("", "READY mode=", _RESTART_S)
-        for name, text in settings.items():
-            value = text.encode()
-            for at in range(0, len(value), _SET_BYTES):
-                encoded = base64.b64encode(value[at : at + _SET_BYTES]).decode()
-                self._converse(
-                    f"{'SET+' if at else 'SET'} {name} {encoded}", f"SET {name}", _ANSWER_S
-                )
-
     def _converse(
-        self, line: str, answer: str, timeout_s: float, repeat_after_s: float = math.inf
+        self, line: str, answer: str, timeout_s: float = _ANSWER_S, repeat_after_s: float = math.inf
     ) -> str:
         """Before the scenario starts. What comes up to the answer is not part of its log."""
         heard, deadline, send_at = b"", time.monotonic() + timeout_s, 0.0
@@ -140,7 +167,7 @@ class BoardTarget(SerialOnly, WallClockTarget):
                 instead = f"It said: {heard[-300:]!r}" if heard else "It is silent."
                 raise TargetUnavailable(
                     f"{self._name} did not answer `{answer}`. {instead} Check the cable, and that "
-                    "this is the UART port of a device that runs Nimbus."
+                    "this is the UART port of a device that runs this firmware."
                 )
         self._unread = heard[match.end() :]
         return match[0].decode()

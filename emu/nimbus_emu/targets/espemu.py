@@ -6,14 +6,18 @@ import socket
 import subprocess
 import time
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
 from nimbus_emu.errors import TargetUnavailable
-from nimbus_emu.targets.base import Hardware, SerialOnly
+from nimbus_emu.targets.base import ON_A_CHIP, Backend, Dialect, Hardware, SerialOnly
+from nimbus_emu.targets.chosen_image import chosen_image, usable_with_an_image
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.emulator_process import die_with_parent
 from nimbus_emu.targets.image import FlashedState
+from nimbus_emu.targets.options import Choice
+from nimbus_emu.targets.tunnel import through_serial
 from nimbus_emu.targets.wall_clock import WallClockTarget
 from nimbus_emu.wire.link import Link, Peer
 from nimbus_emu.wire.sockets import LOOPBACK, Reactor, free_port
@@ -35,6 +39,21 @@ def find_espemu() -> str:
 
 
 class EspEmuTarget(SerialOnly, EmulatedTarget, WallClockTarget):
+    NAME, OPTIONS = "espemu", ("firmware", "image", "elf", "profile")
+
+    @classmethod
+    def doctor(cls) -> str:
+        find_espemu()
+        return usable_with_an_image()
+
+    @classmethod
+    def backend(cls, choice: Choice, dialect: Dialect) -> Backend:
+        program, (image, firmware, elf) = find_espemu(), chosen_image(choice, "board")
+        create = partial(cls, program, image, dialect.http_port)
+        backend = Backend(cls.NAME, firmware, ON_A_CHIP, create, elf=elf)
+        # It cannot be kept from the internet and still reach the stand-ins by its own network.
+        return through_serial(backend) if dialect.has_tunnel else backend
+
     def __init__(
         self, program: str, image: Path, http_port: int | None, hardware: Hardware
     ) -> None:

@@ -4,8 +4,8 @@ import shutil
 from contextlib import closing, suppress
 from pathlib import Path
 
+from nimbus_emu.console.backtrace import Elf
 from nimbus_emu.errors import BadInput, TargetUnavailable
-from nimbus_emu.faults.backtrace import Elf
 from nimbus_emu.files import read_bytes
 from nimbus_emu.targets import fat_card
 from nimbus_emu.targets.base import Hardware

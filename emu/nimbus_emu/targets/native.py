@@ -7,17 +7,21 @@ from functools import partial
 from pathlib import Path
 
 from nimbus_emu.errors import TargetUnavailable
-from nimbus_emu.targets.base import Hardware, Route
+from nimbus_emu.targets.base import EVERYTHING, Backend, Capability, Dialect, Hardware, Route
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.lockstep import Lockstep
+from nimbus_emu.targets.native_build import build_native, require_toolchain
+from nimbus_emu.targets.options import Choice
 from nimbus_emu.targets.same_core import SameCore
 from nimbus_emu.targets.sanitizer import fail_on_report
+from nimbus_emu.targets.tunnel import through_serial
 from nimbus_emu.wire.link import Acceptor, DeadLink, DeafPeer, Link, Peer
 from nimbus_emu.wire.sockets import LOOPBACK
 from nimbus_emu.wire.tls import TlsServer, authority_pem
 from nimbus_model.board.flash import partitions
 from nimbus_model.board.profile import n16r8
 from nimbus_model.board.tripwire import Tripwire
+from nimbus_model.sources import FIRMWARE_DIR
 
 
 def port_environment(flash: Path, card: Path | None, **more: object) -> dict[str, str]:
@@ -33,6 +37,23 @@ def port_environment(flash: Path, card: Path | None, **more: object) -> dict[str
 
 
 class NativeTarget(EmulatedTarget):
+    NAME, OPTIONS = "native", ("firmware", "tunnel", "sanitize")
+
+    @classmethod
+    def doctor(cls) -> str:
+        require_toolchain()
+        return "usable"
+
+    @classmethod
+    def backend(cls, choice: Choice, dialect: Dialect) -> Backend:
+        program = build_native(choice.firmware or FIRMWARE_DIR, choice.sanitize)
+        able = EVERYTHING - {Capability.EXACT_STACK} if choice.sanitize else EVERYTHING
+        # Without sockets the heap has other figures.
+        able -= {Capability.EXACT_HEAP, Capability.TRIPWIRE} if choice.tunnel else set()
+        firmware = choice.describe_build(program.name)
+        backend = Backend(cls.NAME, firmware, able, partial(cls, program), elf=program)
+        return through_serial(backend) if choice.tunnel else backend
+
     def __init__(self, program: Path, hardware: Hardware) -> None:
         super().__init__(hardware)
         self._program = program

@@ -7,18 +7,19 @@ import tempfile
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import IO
-
-from pytest_embedded.utils import Meta
-from pytest_embedded_qemu.qemu import Qemu
+from typing import IO, Any
 
 from nimbus_emu.errors import TargetUnavailable
 from nimbus_emu.targets import qemu_relay
-from nimbus_emu.targets.base import Hardware
+from nimbus_emu.targets.base import ON_A_CHIP, Backend, Dialect, Hardware
+from nimbus_emu.targets.chosen_image import chosen_image, usable_with_an_image
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.emulator_process import die_with_parent
 from nimbus_emu.targets.image import flashed_state
 from nimbus_emu.targets.one_banner import OneBanner
+from nimbus_emu.targets.options import Choice
+from nimbus_emu.targets.qemu_program import find_qemu
+from nimbus_emu.targets.tunnel import through_serial
 from nimbus_emu.targets.wall_clock import WallClockTarget
 from nimbus_emu.wire.link import Acceptor, Link, Peer
 from nimbus_emu.wire.sockets import LOOPBACK, Reactor, free_port
@@ -32,12 +33,31 @@ _SILENCE_US = 30_000_000
 _OWN_MESSAGE = re.compile(rb"^qemu[\w-]*: .*\n", re.MULTILINE)
 
 
-class _Qemu(Qemu):  # type: ignore[misc]
+def _launch(logs: str, **details: Any) -> Any:
+    # An extra, which `doctor` must be able to do without.
+    from pytest_embedded.utils import Meta
+    from pytest_embedded_qemu.qemu import Qemu
+
     # The process that would copy its output to a queue never sleeps.
-    REDIRECT_CLS = None
+    quiet = type("Qemu", (Qemu,), {"REDIRECT_CLS": None})
+    return quiet(msg_queue=None, meta=Meta(logs, {}, {}), **details)
 
 
 class QemuTarget(EmulatedTarget, WallClockTarget):
+    NAME, OPTIONS = "qemu", ("firmware", "tunnel", "image", "elf", "profile")
+
+    @classmethod
+    def doctor(cls) -> str:
+        find_qemu()
+        return usable_with_an_image()
+
+    @classmethod
+    def backend(cls, choice: Choice, dialect: Dialect) -> Backend:
+        program, (image, firmware, elf) = find_qemu(), chosen_image(choice, "qemu")
+        create = partial(cls, program, image, dialect.http_port)
+        backend = Backend(cls.NAME, firmware, ON_A_CHIP, create, elf=elf)
+        return through_serial(backend) if choice.tunnel else backend
+
     def __init__(
         self, program: str, image: Path, http_port: int | None, hardware: Hardware
     ) -> None:
@@ -47,7 +67,7 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
         self._forwards: list[str] = []
         self._http_port = 0
         self._running = ExitStack()
-        self._qemu: _Qemu | None = None
+        self._qemu: Any = None
         self._output: IO[bytes] | None = None
         self._silent_since_us: int | None = None
 
@@ -58,13 +78,12 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
         if self._guest_http_port:
             network.append(f"hostfwd=tcp:{LOOPBACK}:{self._http_port}-:{self._guest_http_port}")
         logs = self._running.enter_context(tempfile.TemporaryDirectory(prefix="nimbus-emu-"))
-        self._qemu = _Qemu(
+        self._qemu = _launch(
+            logs,
             qemu_image_path=str(self.state.flash),
             qemu_prog_path=self._program,
             qemu_cli_args=f"{_CONSOLE} {_MACHINE}",
             qemu_extra_args=shlex.join(["-nic", ",".join(network), "-seed", str(self.next_seed())]),
-            msg_queue=None,
-            meta=Meta(logs, {}, {}),
             start_new_session=True,
             preexec_fn=die_with_parent,
         )

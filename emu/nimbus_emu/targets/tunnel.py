@@ -4,9 +4,11 @@ import base64
 import itertools
 import re
 from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from nimbus_emu.targets.base import Target
+from nimbus_emu.targets.base import Backend, Hardware, Target
 from nimbus_emu.wire.link import Acceptor, Link, Peer
 from nimbus_emu.wire.tls import TlsServer, authority_pem
 
@@ -142,3 +144,13 @@ class Tunnelled(Target):
         elif channel_id in self.peers:
             # Closed, or damaged on the line.
             self.peers.pop(channel_id).closed()
+
+
+def _tunnelled(
+    create: Callable[[Hardware], Target], carries_http: bool, hardware: Hardware
+) -> Target:
+    return Tunnelled(create(hardware), carries_http)
+
+
+def through_serial(backend: Backend, carries_http: bool = True) -> Backend:
+    return replace(backend, create=partial(_tunnelled, backend.create, carries_http))

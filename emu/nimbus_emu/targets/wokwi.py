@@ -1,20 +1,22 @@
 """An ESP32-S3 image in Wokwi. The simulation runs in slices, so time is the simulated chip's."""
 
 import asyncio
+import importlib.util
 import itertools
+import os
 from collections.abc import Coroutine, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from websockets.exceptions import WebSocketException
-from wokwi_client import FlashSection, WokwiClient
-from wokwi_client.exceptions import WokwiError
-
 from nimbus_emu.errors import TargetUnavailable
-from nimbus_emu.targets.base import Hardware, SerialOnly
+from nimbus_emu.targets.base import ON_A_CHIP, Backend, Capability, Dialect, Hardware, SerialOnly
+from nimbus_emu.targets.chosen_image import chosen_image, usable_with_an_image
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.image import ERASED, flashed_state
+from nimbus_emu.targets.options import Choice
+from nimbus_emu.targets.tunnel import through_serial
 from nimbus_emu.targets.wokwi_project import DIAGRAM
 
 _CHUNK = 4096
@@ -35,8 +37,34 @@ def _written_parts(image: bytes) -> Iterator[tuple[int, bytes]]:
             yield offsets[0], image[offsets[0] : offsets[-1] + _CHUNK]
 
 
+def wokwi_token() -> str:
+    if not importlib.util.find_spec("wokwi_client"):
+        raise TargetUnavailable("needs wokwi-client: pip install 'wokwi-client~=0.5.1'")
+    if token := os.environ.get("WOKWI_CLI_TOKEN"):
+        return token
+    raise TargetUnavailable("needs WOKWI_CLI_TOKEN. Get one at https://wokwi.com/dashboard/ci")
+
+
 class WokwiTarget(SerialOnly, EmulatedTarget):
+    NAME, OPTIONS = "wokwi", ("firmware", "image", "elf", "profile")
+
+    @classmethod
+    def doctor(cls) -> str:
+        wokwi_token()
+        return usable_with_an_image()
+
+    @classmethod
+    def backend(cls, choice: Choice, dialect: Dialect) -> Backend:
+        token, (image, firmware, elf) = wokwi_token(), chosen_image(choice, "wokwi")
+        # The service has no power switch, and does not hand the flash back.
+        able = ON_A_CHIP - {Capability.POWER} - (set() if dialect.has_tunnel else {Capability.HTTP})
+        backend = Backend(cls.NAME, firmware, able, partial(cls, token, image), elf=elf)
+        return through_serial(backend) if dialect.has_tunnel else backend
+
     def __init__(self, token: str, image: Path, hardware: Hardware) -> None:
+        # An extra, which `doctor` must be able to do without.
+        from wokwi_client import WokwiClient
+
         super().__init__(hardware, flashed_state(image, hardware))
         self._loop = asyncio.Runner()
         self._client = WokwiClient(token)
@@ -92,6 +120,9 @@ class WokwiTarget(SerialOnly, EmulatedTarget):
             self._loop.close()
 
     def _call(self, action: Coroutine[Any, Any, None]) -> None:
+        from websockets.exceptions import WebSocketException
+        from wokwi_client.exceptions import WokwiError
+
         try:
             self._loop.run(asyncio.wait_for(action, _PATIENCE_S))
         except (WokwiError, WebSocketException, OSError, RuntimeError) as error:
@@ -101,6 +132,8 @@ class WokwiTarget(SerialOnly, EmulatedTarget):
             ) from error
 
     async def _start(self) -> None:
+        from wokwi_client import FlashSection
+
         await self._client.connect()
         await self._client.upload_text("diagram.json", DIAGRAM)
         sections = []

@@ -9,7 +9,6 @@
 #include "agent/skill_tools.hpp"
 #include "agent/tool_loop.hpp"
 #include "agent/turn.hpp"
-#include "cortex/bulletin.hpp"
 #include "util/assets.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
@@ -170,7 +169,7 @@ Prompt Agent::compose(const Message& message, const Scratchpad& pad, std::vector
   const Note notes = NoteFile::running_memory(message.space, world_.options).load();
   inputs.running_memory = notes.text;
   // It is made of the owner's facts.
-  if (message.space == kOwnerSpace) inputs.bulletin = current_bulletin(world_);
+  if (message.space == kOwnerSpace) inputs.bulletin = world_.bulletin();
   inputs.has_card = world_.card && !world_.has_lost_card();
   inputs.has_network = port::network_address() != "0.0.0.0";
   inputs.has_telegram = !world_.settings.get("tgToken").empty();

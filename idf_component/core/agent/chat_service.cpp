@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cortex/bulletin.hpp"
 #include "store/episodes.hpp"
 #include "util/assets.hpp"
 #include "util/log.hpp"
@@ -57,7 +56,7 @@ Buffer compose(const World& world, const Episodes& session, const ProviderAnswer
   Buffer prompt(prompt_text("chat"));
   if (!is_whole) prompt.fail();
   prompt << "\n\n" << prompt_text("directive") << "\n" << world.directive();
-  if (const std::string bulletin = current_bulletin(world); !bulletin.empty()) {
+  if (const std::string bulletin = world.bulletin(); !bulletin.empty()) {
     prompt << "\n\n" << prompt_text("bulletin") << "\n" << bulletin;
   }
   const auto add = [&](std::string_view heading, const std::vector<Shown>& episodes) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cortex/report.hpp"
+#include "agent/cortex_report.hpp"
 #include "util/config.hpp"
 #include "util/text.hpp"
 

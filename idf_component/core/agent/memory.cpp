@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "limits.hpp"
 #include "util/text.hpp"
 
 namespace nimbus {
 namespace {
 
-constexpr size_t kFlashCapacity = 400;
+constexpr size_t kFlashCapacity = limits::flash_facts;
 constexpr size_t kCardEpisodes = 2000;
 constexpr double kRestoredImportance = 0.5;
 constexpr const char* kCannotStore = "it could not be stored";

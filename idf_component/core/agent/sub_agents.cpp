@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "limits.hpp"
 #include "store/history_search.hpp"
 #include "util/assets.hpp"
 #include "util/log.hpp"
@@ -13,7 +14,7 @@ namespace {
 constexpr const char* kTag = "jobs";
 constexpr int64_t kPollMs = 15000;
 constexpr int kPollDoublings = 3;
-constexpr int64_t kRunSeconds = 30 * 60;
+constexpr int64_t kRunSeconds = limits::sub_agent_seconds;
 constexpr int64_t kKeptSeconds = 30 * 60;
 constexpr int64_t kIdleMs = 3600000;
 constexpr int64_t kAttemptsMax = 2;

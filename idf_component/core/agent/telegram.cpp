@@ -4,6 +4,7 @@
 #include <mutex>
 #include <utility>
 
+#include "limits.hpp"
 #include "store/spool.hpp"
 #include "util/assets.hpp"
 #include "util/log.hpp"
@@ -18,7 +19,7 @@ constexpr int kBackoffSteps = 8;
 constexpr int64_t kIdleMs = 60000;
 constexpr int kTurnAttempts = 2;
 constexpr int kMediaAttempts = 3;
-constexpr size_t kMessageCharacters = 4096;
+constexpr size_t kMessageCharacters = limits::telegram_text;
 constexpr size_t kRowsCompared = 12;
 
 // Telegram counts code points.

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cortex/signals.hpp"
+#include "health/signals.hpp"
 #include "net/stream.hpp"
 #include "store/history.hpp"
 #include "util/calendar.hpp"

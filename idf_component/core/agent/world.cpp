@@ -6,6 +6,7 @@
 #include "agent/memory_tools.hpp"
 #include "agent/session_tools.hpp"
 #include "agent/skill_tools.hpp"
+#include "store/notes.hpp"
 #include "util/assets.hpp"
 
 namespace nimbus {
@@ -34,6 +35,10 @@ bool World::has_lost_card() const {
 
 bool World::has_heap_for_work() const {
   return port::heap_stats(port::Memory::Internal).free >= options.turn_floor;
+}
+
+std::string World::bulletin() const {
+  return settings.is_on("cortexOn") ? NoteFile::bulletin(options).load().text : "";
 }
 
 std::string World::directive() const {

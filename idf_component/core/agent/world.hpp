@@ -25,6 +25,8 @@ struct World {
 
   // The owner's text, or the default.
   std::string directive() const;
+  // The cortex's briefing on the owner's facts; "" while the cortex is off.
+  std::string bulletin() const;
   // Whether the card that was there at boot has stopped answering.
   bool has_lost_card() const;
   // Whether the internal heap is at the turn floor or above.

@@ -5,6 +5,7 @@
 
 #include "agent/agent.hpp"
 #include "agent/inbox.hpp"
+#include "limits.hpp"
 
 namespace nimbus {
 
@@ -18,7 +19,7 @@ class Console {
   void receive(std::string_view bytes);
 
  private:
-  static constexpr size_t kLineMax = 512;
+  static constexpr size_t kLineMax = limits::console_line;
 
   void execute(std::string_view line);
   bool execute_test_hook(std::string_view verb, std::string_view argument);

@@ -205,7 +205,7 @@ void start_firmware() {
   const size_t stack = options.console_turn_on_main_loop ? options.turn_stack : kMainStack;
   // Extra stacks come out of the ballast, so that an option changes one thing only.
   const size_t stacks = stack + options.turn_stack + (options.tunnel ? Tunnel::kStack : 0);
-  const size_t usual = kMainStack + Options().turn_stack;
+  const size_t usual = kMainStack + options.default_turn_stack;
   if (options.ballast > 0) options.ballast = std::max(options.ballast + usual, stacks) - stacks;
   if (options.ram_budget > 0) options.ram_budget += stacks - usual;
   if constexpr (kTestHooks) reserve_ballast(options);

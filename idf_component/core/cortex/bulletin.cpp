@@ -54,10 +54,6 @@ bool keep(World& world, std::string_view text) {
 
 }  // namespace
 
-std::string current_bulletin(const World& world) {
-  return world.settings.is_on("cortexOn") ? NoteFile::bulletin(world.options).load().text : "";
-}
-
 const char* make_bulletin(World& world, int64_t words) {
   const FactStore& facts = world.memory.facts;
   if (facts.count([](const Fact& fact) { return fact.space() == kOwnerSpace; }) == 0) {

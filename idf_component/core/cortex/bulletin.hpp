@@ -1,14 +1,9 @@
 // The memory bulletin: a briefing on the owner's facts, which every prompt of the owner's carries.
 #pragma once
 
-#include <string>
-
 #include "agent/world.hpp"
 
 namespace nimbus {
-
-// "" while the cortex is off.
-std::string current_bulletin(const World& world);
 
 // Returns "ok", "empty" or "provider_failed", after which the previous one stays.
 const char* make_bulletin(World& world, int64_t words);

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cortex/breakers.hpp"
+#include "health/breakers.hpp"
 #include "net/http_client.hpp"
 #include "provider/wire.hpp"
 #include "store/embedding_config.hpp"

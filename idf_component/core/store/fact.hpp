@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "limits.hpp"
 #include "util/buffer.hpp"
 #include "util/json.hpp"
 
@@ -52,7 +53,7 @@ struct FactState {
 // drain the internal heap.
 class Fact {
  public:
-  static constexpr size_t kContentMax = 1200;
+  static constexpr size_t kContentMax = limits::fact_content;
 
   Fact(int64_t id, std::string_view space, std::string_view source, std::string_view embedding,
        std::string_view content, VectorView vector, FactState state);

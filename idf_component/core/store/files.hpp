@@ -3,13 +3,14 @@
 
 #include <functional>
 
+#include "limits.hpp"
 #include "store/shelf.hpp"
 
 namespace nimbus {
 
 struct FileName {
-  static constexpr size_t kProjectMax = 24;
-  static constexpr size_t kNameMax = 48;
+  static constexpr size_t kProjectMax = limits::project_name;
+  static constexpr size_t kNameMax = limits::file_name;
 
   // Nothing for a name that could lead outside its project, or that FAT would change.
   static std::optional<FileName> of(std::string_view project, std::string_view name);

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <mutex>
 
+#include "limits.hpp"
 #include "store/blobs.hpp"
 #include "util/calendar.hpp"
 #include "util/text.hpp"
@@ -12,8 +13,8 @@ namespace nimbus {
 namespace {
 
 constexpr size_t kCardIndexRows = 4000;
-constexpr size_t kFlashRows = 500;
-constexpr int64_t kFlashSegmentRows = 100;
+constexpr size_t kFlashRows = limits::flash_history_rows;
+constexpr int64_t kFlashSegmentRows = limits::flash_segment_rows;
 // Bounds the audit rows, which the 500 do not count.
 constexpr size_t kFlashSegments = 20;
 constexpr size_t kTextMax = 16 * 1024;

@@ -1,30 +1,41 @@
 #include "store/options.hpp"
 
+#include "util/assets.hpp"
 #include "util/config.hpp"
 #include "util/json.hpp"
 
 namespace nimbus {
 
 Options Options::load() {
-  Options options;
-  if constexpr (!kTestHooks) return options;
+  const auto declared = JsonDocument::required(asset("options.json"));
   const auto stored = JsonDocument::required(
-      port::nvs_get("nimbus", "options", port::NvsType::String).value_or(""));
-  if (stored["tls_memory"].text() == "internal") options.tls_memory = port::Memory::Internal;
-  options.console_turn_on_main_loop = stored["console_turn"].text() == "main_loop";
-  options.turn_floor = stored["turn_floor"].integer().value_or(options.turn_floor);
-  options.recall_floor = stored["recall_floor"].integer().value_or(options.recall_floor);
-  options.loop_floor = stored["loop_floor"].integer().value_or(options.loop_floor);
-  options.make_parent_dirs = stored["make_parent_dirs"].boolean().value_or(true);
-  options.atomic_saves = stored["atomic_saves"].boolean().value_or(true);
-  options.turn_stack = stored["turn_stack"].integer().value_or(options.turn_stack);
-  options.scans_whole_history = stored["history_scan"].text() == "whole";
-  options.status_takes_writer_lock = stored["status_lock"].text() == "writer";
-  options.tls_slots = stored["tls_slots"].integer().value_or(options.tls_slots);
-  if (stored["scratchpad_type"].text() == "string") options.scratchpad_type = port::NvsType::String;
-  options.telegram_progress_in_nvs = stored["telegram_progress"].text() != "ram";
-  options.provider_timeout_s =
-      stored["provider_timeout_s"].integer().value_or(options.provider_timeout_s);
+      kTestHooks ? port::nvs_get("nimbus", "options", port::NvsType::String).value_or("") : "");
+  const auto number = [&](const char* name) {
+    return stored[name].integer().value_or(declared[name]["default"].integer().value_or(0));
+  };
+  const auto is_on = [&](const char* name) {
+    return stored[name].boolean().value_or(declared[name]["default"].boolean().value_or(false));
+  };
+  const auto is = [&](const char* name, std::string_view choice) {
+    return (stored[name].is_string() ? stored[name] : declared[name]["default"]).text() == choice;
+  };
+  Options options;
+  options.tls_memory = is("tls_memory", "internal") ? port::Memory::Internal : port::Memory::Psram;
+  options.console_turn_on_main_loop = is("console_turn", "main_loop");
+  options.turn_floor = number("turn_floor");
+  options.recall_floor = number("recall_floor");
+  options.loop_floor = number("loop_floor");
+  options.make_parent_dirs = is_on("make_parent_dirs");
+  options.atomic_saves = is_on("atomic_saves");
+  options.turn_stack = number("turn_stack");
+  options.default_turn_stack = declared["turn_stack"]["default"].integer().value_or(0);
+  options.scans_whole_history = is("history_scan", "whole");
+  options.status_takes_writer_lock = is("status_lock", "writer");
+  options.tls_slots = number("tls_slots");
+  options.scratchpad_type =
+      is("scratchpad_type", "string") ? port::NvsType::String : port::NvsType::Blob;
+  options.telegram_progress_in_nvs = is("telegram_progress", "nvs");
+  options.provider_timeout_s = number("provider_timeout_s");
   options.tunnel = stored["tunnel"].boolean().value_or(false);
   options.ballast = stored["ballast"].integer().value_or(0);
   options.ram_budget = stored["ram_budget"].integer().value_or(0);

@@ -1,5 +1,5 @@
 // Choices that each once caused a fault in the field, and the test bench's own settings. Only a
-// build with test hooks reads them from NVS; any other has the safe defaults.
+// build with test hooks reads them from NVS; any other has the safe defaults of data/options.json.
 #pragma once
 
 #include <cstddef>
@@ -13,20 +13,21 @@ namespace nimbus {
 struct Options {
   static Options load();
 
-  port::Memory tls_memory = port::Memory::Psram;
-  bool console_turn_on_main_loop = false;
-  size_t turn_floor = 52000;
-  size_t recall_floor = 52000;
-  size_t loop_floor = 56000;
-  bool make_parent_dirs = true;
-  bool atomic_saves = true;
-  size_t turn_stack = 24576;
-  bool scans_whole_history = false;
-  bool status_takes_writer_lock = false;
-  size_t tls_slots = 1;
-  port::NvsType scratchpad_type = port::NvsType::Blob;
-  bool telegram_progress_in_nvs = true;
-  int64_t provider_timeout_s = 120;
+  port::Memory tls_memory{};
+  bool console_turn_on_main_loop{};
+  size_t turn_floor{};
+  size_t recall_floor{};
+  size_t loop_floor{};
+  bool make_parent_dirs{};
+  bool atomic_saves{};
+  size_t turn_stack{};
+  size_t default_turn_stack{};
+  bool scans_whole_history{};
+  bool status_takes_writer_lock{};
+  size_t tls_slots{};
+  port::NvsType scratchpad_type{};
+  bool telegram_progress_in_nvs{};
+  int64_t provider_timeout_s{};
 
   bool tunnel = false;
   // Two ways to stand in for Wi-Fi: bytes to take away, or how many the firmware has in all.

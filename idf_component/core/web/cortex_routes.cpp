@@ -1,7 +1,6 @@
 #include "web/cortex_routes.hpp"
 
-#include "cortex/bulletin.hpp"
-#include "cortex/report.hpp"
+#include "agent/cortex_report.hpp"
 #include "util/text.hpp"
 
 namespace nimbus {
@@ -9,7 +8,7 @@ namespace nimbus {
 void add_cortex_routes(Router& router, World& world) {
   router.read("GET", "/api/cortex", [&](const Request&) {
     return json_response([&](JsonWriter& out) {
-      write_cortex_members(out.text("bulletin", current_bulletin(world)), world);
+      write_cortex_members(out.text("bulletin", world.bulletin()), world);
       world.signals.write_window(out);
     });
   });

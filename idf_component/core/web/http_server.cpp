@@ -1,4 +1,5 @@
 #include "web/http_server.hpp"
+#include "limits.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -9,7 +10,7 @@ namespace {
 
 // Every connection costs internal heap, and together they must leave the turn floor intact.
 constexpr size_t kClientsMax = 4;
-constexpr size_t kBodyMax = 128 * 1024;
+constexpr size_t kBodyMax = limits::http_body;
 constexpr int64_t kTransferTimeoutMs = 5000;
 constexpr int64_t kTurnTaskWaitMs = 30000;
 constexpr int64_t kIdleMs = 3600000;

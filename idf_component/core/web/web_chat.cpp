@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 
+#include "limits.hpp"
 #include "store/spool.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
@@ -10,7 +11,7 @@
 namespace nimbus {
 namespace {
 
-constexpr size_t kTextMax = 16 * 1024;
+constexpr size_t kTextMax = limits::web_text;
 constexpr uint32_t kPcmRate = 16000;
 constexpr size_t kUnreadMax = 64 * 1024;
 

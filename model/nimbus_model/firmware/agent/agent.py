@@ -15,7 +15,6 @@ from nimbus_model.firmware.agent.tool_loop import may_use_tool_loop, run_tool_lo
 from nimbus_model.firmware.agent.tools import Origin
 from nimbus_model.firmware.agent.turn import Turn
 from nimbus_model.firmware.agent.world import World
-from nimbus_model.firmware.cortex.bulletin import current_bulletin
 from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.provider.provider import EMBED_TIMEOUT_MS
 from nimbus_model.firmware.provider.wire import Question
@@ -216,7 +215,7 @@ class Agent:
         inputs = PromptInputs(
             directive=world.directive(),
             running_memory=notes.text,
-            bulletin=current_bulletin(world) if message.space == OWNER_SPACE else "",
+            bulletin=world.bulletin() if message.space == OWNER_SPACE else "",
             has_card=has_card,
             has_telegram=bool(world.settings.get("tgToken")),
             uses_tool_loop=uses_tool_loop,

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from nimbus_model.firmware.agent.memory import EVERY_SPACE
 from nimbus_model.firmware.agent.world import World
-from nimbus_model.firmware.cortex.bulletin import current_bulletin
 from nimbus_model.firmware.provider.provider import EMBED_TIMEOUT_MS
 from nimbus_model.firmware.provider.wire import Listening, ProviderAnswer, Question
 from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
@@ -57,7 +56,7 @@ def _similar_to(world: World, vector: bytes, recent: list[json.Object]) -> list[
 def _compose(world: World, recent: list[json.Object], vector: ProviderAnswer) -> str:
     sections = {
         "directive": world.directive(),
-        "bulletin": current_bulletin(world),
+        "bulletin": world.bulletin(),
         "similar_episodes": ""
         if vector.problem
         else _shown(_similar_to(world, vector.content, recent)),

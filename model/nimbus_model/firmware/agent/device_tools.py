@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from nimbus_model.firmware.agent.cortex_report import cortex_report
 from nimbus_model.firmware.agent.device_action import validate_device_action
 from nimbus_model.firmware.agent.media_slot import PendingMedia
 from nimbus_model.firmware.agent.tools import UNATTENDED, ToolCall, ToolResult
 from nimbus_model.firmware.agent.world import World
-from nimbus_model.firmware.cortex.report import cortex_report
 from nimbus_model.firmware.store.journal import is_nearly_full
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.config import FIRMWARE_VERSION

@@ -15,6 +15,7 @@ from nimbus_model.firmware.store.journal import Journal
 from nimbus_model.firmware.store.memory_config import MemoryConfig
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.store.settings import Settings
+from nimbus_model.firmware.util.assets import limit
 from nimbus_model.firmware.util.calendar import Calendar
 from nimbus_model.firmware.util.text import cap_utf8, one_line
 
@@ -23,7 +24,7 @@ EVERY_SPACE = ""
 CANNOT_STORE = "it could not be stored"
 
 _DUPLICATE_DISTANCE = 0.05
-_FLASH_CAPACITY = 400
+_FLASH_CAPACITY = limit("flash_facts")
 _CARD_EPISODES = 2000
 _RESTORED_IMPORTANCE = 0.5
 

@@ -5,7 +5,7 @@ from functools import partial
 from nimbus_model.firmware.agent.memory import EVERY_SPACE, OWNER_SPACE
 from nimbus_model.firmware.agent.tools import NOT_STORED, ToolCall, ToolResult
 from nimbus_model.firmware.agent.world import World
-from nimbus_model.firmware.cortex.breakers import SWITCHED_OFF
+from nimbus_model.firmware.health.breakers import SWITCHED_OFF
 from nimbus_model.firmware.provider.adapters import Adapter
 from nimbus_model.firmware.store import skills
 from nimbus_model.firmware.store.files import PROJECT_MAX, FileName, plain_name_for

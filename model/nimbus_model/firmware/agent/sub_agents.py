@@ -11,14 +11,14 @@ from nimbus_model.firmware.store.files import FileName, read_text
 from nimbus_model.firmware.store.history_log import Entry
 from nimbus_model.firmware.store.history_search import channel_of
 from nimbus_model.firmware.store.jobs import Job
-from nimbus_model.firmware.util.assets import notice
+from nimbus_model.firmware.util.assets import limit, notice
 from nimbus_model.firmware.util.log import print_reply
 from nimbus_model.firmware.util.text import cap_utf8, one_line, split_list
 
 _TAG = "jobs"
 _POLL_MS = 15_000
 _POLL_DOUBLINGS = 3
-_RUN_SECONDS = 30 * 60
+_RUN_SECONDS = limit("sub_agent_seconds")
 _KEPT_SECONDS = 30 * 60
 _IDLE_MS = 3_600_000
 _ATTEMPTS_MAX = 2

@@ -12,7 +12,7 @@ from nimbus_model.firmware.net.http_client import Failure, HttpResult
 from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.store import spool
 from nimbus_model.firmware.util import json
-from nimbus_model.firmware.util.assets import notice
+from nimbus_model.firmware.util.assets import limit, notice
 from nimbus_model.firmware.util.text import parse_integer, trim
 
 _TAG = "telegram"
@@ -21,7 +21,7 @@ _BACKOFF_STEPS = 8
 _IDLE_MS = 60_000
 _TURN_ATTEMPTS = 2
 _MEDIA_ATTEMPTS = 3
-_MESSAGE_CHARACTERS = 4096
+_MESSAGE_CHARACTERS = limit("telegram_text")
 _ROWS_COMPARED = 12
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from nimbus_model.board.kernel import Kernel
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
-from nimbus_model.firmware.cortex.signals import Signals
+from nimbus_model.firmware.health.signals import Signals
 from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.provider.wire import wire_name
 from nimbus_model.firmware.store.history import History

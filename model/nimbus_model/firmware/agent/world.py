@@ -5,14 +5,15 @@ from nimbus_model.firmware.agent.body import Body
 from nimbus_model.firmware.agent.media_slot import PendingMedia
 from nimbus_model.firmware.agent.memory import Memory
 from nimbus_model.firmware.agent.tools import Tools
-from nimbus_model.firmware.cortex.breakers import Breakers
-from nimbus_model.firmware.cortex.signals import Signals
+from nimbus_model.firmware.health.breakers import Breakers
+from nimbus_model.firmware.health.signals import Signals
 from nimbus_model.firmware.net.tls import Tls
 from nimbus_model.firmware.provider.provider import Provider
 from nimbus_model.firmware.provider.speech import Speech
 from nimbus_model.firmware.store.files import Files
 from nimbus_model.firmware.store.history import History
 from nimbus_model.firmware.store.jobs import Jobs
+from nimbus_model.firmware.store.notes import NoteFile
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.store.settings import Settings
 from nimbus_model.firmware.store.skills import Skills
@@ -49,3 +50,7 @@ class World:
 
     def directive(self) -> str:
         return self.settings.get("sysPrompt") or prompt_text("default_directive")
+
+    def bulletin(self) -> str:
+        is_on = self.settings.is_on("cortexOn")
+        return NoteFile.bulletin(self.board, self.options).load().text if is_on else ""

@@ -9,11 +9,12 @@ from nimbus_model.firmware.agent.inbox import Inbox
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.app.bench_commands import set_from_console, wipe
+from nimbus_model.firmware.util.assets import limit
 from nimbus_model.firmware.util.calendar import LATEST_TIME, format_time
 from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
 from nimbus_model.firmware.util.text import byte_length, parse_integer, repair_utf8, trim
 
-_LINE_MAX = 512
+_LINE_MAX = limit("console_line")
 _SPIN_SLICE_US = 100_000
 
 

@@ -50,11 +50,6 @@ def _keep(world: World, text: str) -> bool:
     return file.load().text == text or file.save(Note(text))
 
 
-def current_bulletin(world: World) -> str:
-    is_on = world.settings.is_on("cortexOn")
-    return NoteFile.bulletin(world.board, world.options).load().text if is_on else ""
-
-
 def make_bulletin(world: World, words: int) -> str:
     if not (facts := [fact for fact in world.memory.facts if fact.space == OWNER_SPACE]):
         _keep(world, "")

@@ -2,9 +2,9 @@
 
 from nimbus_model.firmware.agent.sub_agents import SubAgents
 from nimbus_model.firmware.agent.world import World
-from nimbus_model.firmware.cortex.breakers import PAUSE_MS
 from nimbus_model.firmware.cortex.bulletin import make_bulletin
 from nimbus_model.firmware.cortex.coherence import consolidate, observe
+from nimbus_model.firmware.health.breakers import PAUSE_MS
 from nimbus_model.firmware.net.http_client import NO_LIMIT_MS
 from nimbus_model.firmware.net.stream import Deadline
 

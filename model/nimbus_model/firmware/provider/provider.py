@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from nimbus_model.board.board import Board
-from nimbus_model.firmware.cortex.breakers import SWITCHED_OFF, Breakers
+from nimbus_model.firmware.health.breakers import SWITCHED_OFF, Breakers
 from nimbus_model.firmware.net.http_client import (
     Failure,
     HttpConnection,

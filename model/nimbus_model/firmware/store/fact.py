@@ -7,10 +7,11 @@ from typing import Any, Self
 import numpy as np
 
 from nimbus_model.firmware.util import json
+from nimbus_model.firmware.util.assets import limit
 from nimbus_model.firmware.util.base64 import from_base64, to_base64
 from nimbus_model.firmware.util.text import cap_utf8, parse_integer
 
-CONTENT_MAX = 1200
+CONTENT_MAX = limit("fact_content")
 NO_EXPIRY = -1
 DEFAULT_TTL_HOURS = 720
 TYPES = ("fact", "identity", "decision", "preference", "goal", "event", "observation")

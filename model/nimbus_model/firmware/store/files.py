@@ -8,10 +8,11 @@ from nimbus_model.board.volume import Volume
 from nimbus_model.firmware.net.http_client import StoredFile
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.store.shelf import Shelf, is_plain_name, read_part
+from nimbus_model.firmware.util.assets import limit
 from nimbus_model.firmware.util.text import cap_utf8, lowercase, repair_utf8
 
-PROJECT_MAX = 24
-_NAME_MAX = 48
+PROJECT_MAX = limit("project_name")
+_NAME_MAX = limit("file_name")
 _FOLDER = "/mem/files"
 _FILES_MAX = 256
 

@@ -15,14 +15,15 @@ from nimbus_model.firmware.store.blobs import store_blob
 from nimbus_model.firmware.store.journal import Journal, is_nearly_full, make_parent_folders
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.util import json
+from nimbus_model.firmware.util.assets import limit
 from nimbus_model.firmware.util.calendar import format_time
 from nimbus_model.firmware.util.text import cap_utf8, parse_integer
 
 NEWEST = 2**32 - 1
 
 _CARD_INDEX_ROWS = 4000
-_FLASH_ROWS = 500
-_FLASH_SEGMENT_ROWS = 100
+_FLASH_ROWS = limit("flash_history_rows")
+_FLASH_SEGMENT_ROWS = limit("flash_segment_rows")
 _FLASH_SEGMENTS = 20
 _TEXT_MAX = 16 * 1024
 _SCAN_BYTES = 256 * 1024

@@ -31,3 +31,7 @@ def prompt_text(name: str) -> str:
 
 def notice(name: str) -> str:
     return _passages("notices.txt")[name]
+
+
+def limit(name: str) -> int:
+    return int(json_asset("limits.json")[name])

@@ -1,15 +1,14 @@
 """/api/cortex"""
 
+from nimbus_model.firmware.agent.cortex_report import cortex_report
 from nimbus_model.firmware.agent.world import World
-from nimbus_model.firmware.cortex.bulletin import current_bulletin
-from nimbus_model.firmware.cortex.report import cortex_report
 from nimbus_model.firmware.web.request import Request, Response
 from nimbus_model.firmware.web.router import Router
 
 
 def add_cortex_routes(router: Router, world: World) -> None:
     def show(request: Request) -> Response:
-        state = {"bulletin": current_bulletin(world), **cortex_report(world)}
+        state = {"bulletin": world.bulletin(), **cortex_report(world)}
         return Response.of({**state, "signals": world.signals.window()})
 
     def act(request: Request) -> Response:

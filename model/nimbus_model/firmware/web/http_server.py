@@ -10,11 +10,12 @@ from nimbus_model.board.kernel import Signal
 from nimbus_model.firmware.agent.inbox import Inbox
 from nimbus_model.firmware.net.http_reader import HttpMessage, HttpReader, State
 from nimbus_model.firmware.net.stream import Deadline, Stream
+from nimbus_model.firmware.util.assets import limit
 from nimbus_model.firmware.web.event_stream import EventStream
 from nimbus_model.firmware.web.request import Response
 
 _CLIENTS_MAX = 4
-_BODY_MAX = 128 * 1024
+_BODY_MAX = limit("http_body")
 _TRANSFER_TIMEOUT_MS = 5000
 _TURN_TASK_WAIT_MS = 30_000
 _IDLE_MS = 3_600_000

@@ -10,11 +10,12 @@ from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.net.http_reader import HttpMessage
 from nimbus_model.firmware.store import spool
 from nimbus_model.firmware.store.waiting import WaitingMessage, WaitingMessages
+from nimbus_model.firmware.util.assets import limit
 from nimbus_model.firmware.util.text import byte_length, trim
 from nimbus_model.firmware.web.request import Request, Response
 from nimbus_model.firmware.web.router import Router
 
-_TEXT_MAX = 16 * 1024
+_TEXT_MAX = limit("web_text")
 _PCM_RATE = 16_000
 _UNREAD_MAX = 64 * 1024
 

@@ -1,0 +1,108 @@
+"""The little that the bench must know of a firmware."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar
+
+from nimbus_emu.bench.holdings import Holdings
+from nimbus_emu.bench.rig import Rig
+from nimbus_emu.console.monitor import Boot, Monitor
+from nimbus_emu.errors import CheckFailed
+from nimbus_emu.language.document import FirmwareKey
+from nimbus_emu.language.step import Step
+from nimbus_emu.services.network import Network
+from nimbus_emu.targets.base import Dialect, Hardware
+from nimbus_emu.wire.http import Request, Response
+from nimbus_emu.wire.timers import Timers
+
+
+class Firmware(FirmwareKey):
+    """How to provision a firmware, know that it is alive, and read its heap and its data.
+
+    Each device gets an instance, before its first boot. Every method has a default that does
+    nothing, so a subclass overrides only what its firmware can do.
+    """
+
+    # Keys in its JSON whose values differ between targets, which `diff` leaves out.
+    MASKED_KEYS: ClassVar[frozenset[str]] = frozenset()
+    # What it logs when it restarts for lack of memory, which a sweep accepts.
+    OUT_OF_MEMORY: ClassVar[str | None] = None
+    # A step that must still work after any fault of a sweep.
+    HEALTH_STEP: ClassVar[dict[str, Any] | None] = None
+
+    def __init__(self, rig: Rig, hardware: Hardware) -> None:
+        self.rig = rig
+
+    @classmethod
+    def dialect(cls) -> Dialect:
+        return Dialect()
+
+    @classmethod
+    def new_monitor(cls, dialect: Dialect) -> Monitor:
+        return Monitor(dialect.ready)
+
+    @classmethod
+    def new_network(cls, timers: Timers, date: Callable[[], int], keeps_traffic: bool) -> Network:
+        return Network(timers, date, keeps_traffic)
+
+    @classmethod
+    def without_time_of_day(cls, text: str) -> str:
+        """For `diff`, because the targets take different times."""
+        return text
+
+    def on_ready(self) -> None:
+        """It has just printed its ready line. This may send, and must not wait."""
+
+    def wait_until_started(self) -> None:
+        """After the ready line, so that steps always start from the same state."""
+
+    def check_first_boot(self) -> None:
+        """Raises `BadInput` if it could not start as the scenario's `device` says."""
+
+    def wait_until_idle(self) -> None:
+        """Returns once it has done the work that was due."""
+
+    def wait_for_long_work(self) -> None:
+        """Returns once nothing that it has started could still change what it holds."""
+
+    def check_alive(self) -> None:
+        """Raises `CheckFailed` if it hangs."""
+
+    def erase_settings(self) -> None:
+        """While the power is off."""
+        self.rig.target.write_settings({}, erase=True)
+
+    def provision(self) -> None:
+        """Gives it its keys again, if they were erased."""
+
+    def set_date(self, date: int) -> None:
+        raise CheckFailed("this firmware's clock cannot be set")
+
+    def http_headers(self, token: str | None = None) -> dict[str, str]:
+        """What lets a request in: the device's own token, or this one."""
+        return {} if token is None else {"authorization": f"Bearer {token}"}
+
+    def note_answer(self, request: Request, response: Response, boot: Boot) -> None:
+        """`boot` is the one that got the request."""
+
+    def read_figures(self) -> dict[str, int]:
+        """Asks for its heap and stack figures, by the names that docs/extending.md lists."""
+        return {}
+
+    def read_stored(self, steps: Sequence[Step]) -> Holdings:
+        """What it holds after these steps."""
+        return Holdings()
+
+    def floors(self) -> dict[str, int]:
+        """Heap figures that matter to it, for the report's chart."""
+        return {}
+
+    def play_back(self, recording: Sequence[Any]) -> dict[int, Any]:
+        """Answers from the scenario's recording. The result fills with what each entry answered."""
+        return {}
+
+    def watch(self) -> None:
+        """Called whenever time moves. It may raise `CheckFailed`."""
+
+    def finish(self, verbs: set[str]) -> Iterable[str]:
+        """Its last checks, after steps with these verbs. Returns warnings."""
+        return ()

@@ -1,0 +1,27 @@
+"""What a device holds for its owner, and what a fault may have done to it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from nimbus_emu.bench.checks import show
+
+
+@dataclass
+class Holdings:
+    # Each changes in one step, or not at all.
+    items: dict[str, Any] = field(default_factory=dict)
+    messages: Counter[str] = field(default_factory=Counter)
+
+    def damage(self, before: Self, after: Self, was_acknowledged: bool) -> Iterator[str]:
+        """`before` and `after` are what the device holds around the step when nothing fails."""
+        allowed = [after] if was_acknowledged else [before, after]
+        for name in sorted({*self.items, *before.items, *after.items}):
+            value, expected = self.items.get(name), [each.items.get(name) for each in allowed]
+            if value not in expected:
+                wanted = " or ".join(dict.fromkeys(map(show, expected)))
+                state = "is lost" if value is None else f"is {show(value)}, not {wanted}"
+                yield f"{name} {state}"
+        for message in (allowed[0].messages & after.messages) - self.messages:
+            yield f"the history has lost {show(message)}"

@@ -1,0 +1,161 @@
+"""Runs steps on a bench, with the checks that every step gets."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from nimbus_emu.bench.bench import Bench
+from nimbus_emu.bench.checks import check
+from nimbus_emu.bench.crash_checks import CrashChecks
+from nimbus_emu.bench.cursor import Cursor
+from nimbus_emu.bench.limits import LimitChecks
+from nimbus_emu.bench.snapshots import Snapshots
+from nimbus_emu.bench.verb import Check, Verb
+from nimbus_emu.console.triage import Crash
+from nimbus_emu.errors import CheckFailed, Location
+from nimbus_emu.language.document import Limits
+from nimbus_emu.language.expect import Expect
+from nimbus_emu.language.open_node import attribute_of
+from nimbus_emu.language.step import Step
+from nimbus_emu.language.values import SECOND
+
+# How long after its own end a step waits for a crash that it expects.
+_GRACE = 30 * SECOND
+
+
+class Runner:
+    """The step loop. It owns the checks that no scenario has to ask for, and knows no verb."""
+
+    def __init__(
+        self,
+        bench: Bench,
+        limits: Limits,
+        snapshots: Snapshots | None = None,
+        recording: Sequence[Any] = (),
+    ) -> None:
+        self.bench, self._monitor = bench, bench.monitor
+        self.snapshots, self.played_back = (
+            snapshots or Snapshots(),
+            bench.firmware.play_back(recording),
+        )
+        self.crashes, self.cursor = CrashChecks(bench), Cursor(bench)
+        self._limits = LimitChecks(bench, limits)
+        self._checks = bench.backend.project.parts(Check)
+        self._verbs: dict[str, Verb] = {}
+        self.warnings: list[str] = []
+        self.refused: list[str] = []
+        self.on_step_done: Callable[[], None] = lambda: None
+        bench.timeline.watch = self._watch
+
+    def boot(self, expect: Expect) -> None:
+        with self._checked(expect, ("boot",)):
+            self.bench.power_on()
+            if not self.bench.wait_until_ready() and not expect.crash:
+                raise CheckFailed(
+                    f"the firmware never printed its ready line, {self.bench.dialect.ready}"
+                )
+        self.bench.firmware.check_first_boot()
+        self._limits.check()
+
+    def step(self, step: Step, at: Location = (), is_nested: bool = False) -> Any:
+        """A nested step runs beside another, which answers for the device's state."""
+        bench = self.bench
+        is_nested = is_nested or bench.timeline.is_in_side_task
+        if step.verb not in self._verbs:
+            self._verbs[step.verb] = step.kind(bench, self)
+        if bench.transcript and not step.rounds:
+            bench.transcript.note_step(bench.timeline.now_us, at)
+        verb = self._verbs[step.verb]
+        result = (
+            self._unchecked_step(verb, step, at)
+            if verb.IS_UNCHECKED
+            else self._checked_step(verb, step, at, is_nested)
+        )
+        if not is_nested and not step.rounds:
+            self.on_step_done()
+        return result
+
+    @contextmanager
+    def tolerating_crashes(self) -> Iterator[None]:
+        """The caller judges those that happen meanwhile."""
+        try:
+            with self.crashes.awaited():
+                yield
+        finally:
+            self.crashes.take_new()
+
+    def finish(self) -> None:
+        """A device that the last step left hanging has not passed."""
+        if self._monitor.boot.is_ready and not self._monitor.is_panicking:
+            with self._checked(Expect(), ("steps",)):
+                self.bench.firmware.check_alive()
+        for verb in self._verbs.values():
+            verb.finish()
+        self.warnings += self.bench.firmware.finish({*self._verbs})
+        self._limits.finish()
+        self.warnings += [f"wrote the snapshot {path}" for path in self.snapshots.written]
+
+    def _checked_step(self, verb: Verb, step: Step, at: Location, is_nested: bool) -> Any:
+        if not is_nested and not self._monitor.boot.is_ready and not verb.WORKS_WHILE_DOWN:
+            raise CheckFailed("the device is not running, so this step cannot start", at)
+        inside = (*at, verb.NAME)
+        with ExitStack() as checks:
+            for expect, place in zip(step.expectations, (at, inside), strict=False):
+                checks.enter_context(self._checked(expect, place))
+            result = verb.run(step.body, inside)
+        if not is_nested:
+            self._limits.check(after_turn=verb.IS_A_TURN)
+        return result
+
+    def _unchecked_step(self, verb: Verb, step: Step, at: Location) -> Any:
+        """A crash fails nothing by itself: the next step may be waiting for it."""
+        with self.crashes.awaited():
+            result = verb.run(step.body, (*at, verb.NAME))
+        self.warnings += [f"the device crashed: {crash}" for crash in self.crashes.take_new()]
+        return result
+
+    @contextmanager
+    def _checked(self, expect: Expect, at: Location) -> Iterator[None]:
+        monitor, timeline = self._monitor, self.bench.timeline
+        first_crash, boot = len(monitor.crashes), monitor.boot
+        checks = {
+            name: kind(self.bench)
+            for name, kind in self._checks.items()
+            if expect.has(attribute_of(name))
+        }
+        tolerates = bool(expect.crash and Crash(expect.crash.kind).is_fatal)
+        try:
+            with self.crashes.awaited(tolerates):
+                yield
+                if wanted := expect.crash:
+                    timeline.wait(lambda: self.crashes.has_happened(wanted, first_crash), _GRACE)
+                if monitor.boot is not boot or not monitor.boot.is_ready or monitor.is_panicking:
+                    self.crashes.wait_for_recovery(tolerates)
+                timeline.settle()
+                if wanted:
+                    self.crashes.check(wanted, first_crash, (*at, "expect", "crash"))
+                for name, each in checks.items():
+                    check(name, getattr(expect, attribute_of(name)), each.actual(), (*at, "expect"))
+                self._check_refusals()
+        except CheckFailed as failure:
+            failure.location = failure.location or at
+            self._blame_refusal(failure)
+            raise
+
+    def _watch(self) -> None:
+        self.bench.firmware.watch()
+        self.crashes.watch()
+
+    def _check_refusals(self) -> None:
+        if refusals := self.bench.services.ledger.refusals:
+            first = refusals[0]
+            self.refused += refusals
+            refusals.clear()
+            raise CheckFailed(f"a stand-in had to refuse a request: {first}")
+
+    def _blame_refusal(self, failure: CheckFailed) -> None:
+        """A refused request usually explains whatever else went wrong."""
+        try:
+            self._check_refusals()
+        except CheckFailed as refusal:
+            failure.args = (f"{failure}\n{refusal}",)

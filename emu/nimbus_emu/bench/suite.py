@@ -1,0 +1,205 @@
+"""Runs scenario files and says how each went."""
+
+import time
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any, Literal
+
+from nimbus_emu.bench.bench import Bench
+from nimbus_emu.bench.chronicle import Chronicle, chronicle_of
+from nimbus_emu.bench.kept_state import clear_folder
+from nimbus_emu.bench.progress import step_counter
+from nimbus_emu.bench.runner import Runner
+from nimbus_emu.bench.snapshots import Snapshots
+from nimbus_emu.bench.transcript import Transcript
+from nimbus_emu.bench.workers import in_parallel
+from nimbus_emu.console.backtrace import CannotDecode, Elf, brief
+from nimbus_emu.console.triage import Crash
+from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
+from nimbus_emu.language.document import BaseDevice, Loaded, load
+from nimbus_emu.language.matrix import variants
+from nimbus_emu.language.needs import reason_to_skip
+from nimbus_emu.language.values import SECOND
+from nimbus_emu.language.yaml_source import Source
+from nimbus_emu.plugins import Project, current_project
+from nimbus_emu.targets.base import Backend, Hardware
+
+_TAIL_LINES = 15
+_BREAKDOWNS_MAX = 3
+
+Status = Literal["passed", "failed", "skipped", "error"]
+
+
+@dataclass
+class Result:
+    name: str
+    path: str
+    status: Status = "passed"
+    message: str = ""
+    exit_code: int = 0
+    seconds: float = 0
+    device_seconds: float = 0
+    lowest_heap: int | None = None
+    warnings: list[str] = field(default_factory=list)
+    log: str = ""
+    traffic: dict[str, list[Any]] = field(default_factory=dict)
+    # The request that each exchange of the scenario's recording has answered.
+    played_back: dict[int, Any] = field(default_factory=dict)
+    chronicle: Chronicle | None = None
+
+    def stop(self, error: NimbusError, message: str) -> None:
+        self.status = "failed" if isinstance(error, CheckFailed) else "error"
+        self.message, self.exit_code = message, error.exit_code
+
+
+def serial_tail(bench: Bench) -> str:
+    lines = bench.monitor.text_since(-_TAIL_LINES).splitlines()[-_TAIL_LINES:]
+    return "serial tail:\n" + ("\n".join(f"  {line[:160]}" for line in lines) or "  (nothing)")
+
+
+def _backtrace(crashes: Sequence[Crash], elf: Path | None) -> list[str]:
+    """Of the last crash, where it can be decoded. The serial tail has the addresses."""
+    if not (elf and crashes and crashes[-1].backtrace):
+        return []
+    try:
+        places = Elf(elf).decode(crashes[-1].backtrace)
+    except (BadInput, CannotDecode):
+        return []
+    frames = [f"  {brief(places[each])}" for each in crashes[-1].backtrace if each in places]
+    return [f"backtrace of the last crash, {crashes[-1]}:", *frames]
+
+
+def hardware_for(device: BaseDevice, seed: int, beside: Path) -> Hardware:
+    return device.hardware(seed, beside)
+
+
+def _play(
+    loaded: Loaded, bench: Bench, result: Result, snapshots: Snapshots, elf: Path | None
+) -> None:
+    scenario, source = loaded
+    runner = Runner(bench, scenario.limits, snapshots, scenario.recording)
+    runner.on_step_done = step_counter(result.name, scenario.steps)
+    try:
+        runner.boot(scenario.boot.expect)
+        for index, step in enumerate(scenario.steps):
+            runner.step(step, ("steps", index))
+        runner.finish()
+    except CheckFailed as failure:
+        line = source.line_of(failure.location)
+        headline, *details = str(failure).split("\n")
+        parts = [f"{source.name}:{line}: {headline}", source.quote(line), *details]
+        parts += [serial_tail(bench), *_backtrace(bench.monitor.crashes, elf)]
+        result.stop(failure, "\n".join(parts))
+    finally:
+        result.played_back = runner.played_back
+        result.device_seconds = bench.timeline.now_us / SECOND
+        result.lowest_heap = bench.monitor.lowest_heap
+        result.warnings = [*source.warnings, *runner.warnings]
+        result.log, result.traffic = bench.monitor.text_since(0), bench.services.ledger.traffic
+        if bench.transcript:
+            result.chronicle = chronicle_of(bench.transcript, loaded, bench)
+
+
+def run_loaded(
+    loaded: Loaded,
+    backend: Backend,
+    seed: int,
+    keeps_traffic: bool = False,
+    state_dir: Path | None = None,
+    updates_snapshots: bool = False,
+    keeps_chronicle: bool = False,
+) -> Result:
+    scenario, source = loaded
+    path, started = Path(source.name), time.perf_counter()
+    result = Result(scenario.name or path.stem, source.name)
+    if reason := reason_to_skip(scenario, backend):
+        result.status, result.message = "skipped", reason
+        return result
+    try:
+        with backend.project.in_use():
+            hardware = scenario.device.hardware(seed, path)
+        if state_dir:
+            clear_folder(state_dir, hardware.start_from)
+            hardware = replace(hardware, state_dir=state_dir)
+        with (
+            backend.project.in_use(),
+            Bench(backend, scenario.device, hardware, keeps_traffic) as bench,
+        ):
+            bench.transcript = Transcript() if keeps_chronicle else None
+            _play(loaded, bench, result, Snapshots(path.parent, updates_snapshots), backend.elf)
+    except BadInput as error:
+        result.stop(error, f"{source.name}:{source.line_of(('device', 'state'))}: {error}")
+    except TargetUnavailable as error:
+        result.stop(error, f"{backend.name}: {error}")
+    result.seconds = time.perf_counter() - started
+    return result
+
+
+def load_variants(path: Path, project: Project | None = None) -> list[Loaded] | Result:
+    """The result of a file that cannot be loaded says why."""
+    try:
+        with (project or current_project()).in_use():
+            loaded = load(Source.read(path))
+            return variants(loaded, loaded.scenario.name or path.stem)
+    except BadInput as error:
+        result = Result(path.stem, str(path))
+        result.stop(error, str(error))
+        return result
+
+
+def run_variants(
+    backend: Backend, seed: int, state_dirs: Mapping[Path, Path], path: Path, **extras: Any
+) -> list[Result]:
+    if isinstance(loaded := load_variants(path, backend.project), Result):
+        return [loaded]
+    results, kept = [], state_dirs.get(path)
+    for number, variant in enumerate(loaded, 1):
+        folder = kept.with_name(f"{kept.name}~{number}") if kept and len(loaded) > 1 else kept
+        results.append(run_loaded(variant, backend, seed, state_dir=folder, **extras))
+    return results
+
+
+def worst_of(results: Sequence[Result]) -> Result:
+    return max(results, key=lambda result: (result.exit_code, result.status != "skipped"))
+
+
+def run_file(
+    backend: Backend, seed: int, path: Path, keeps_traffic: bool = False, **extras: Any
+) -> Result:
+    """Of a matrix, the variant that went worst."""
+    return worst_of(run_variants(backend, seed, {}, path, keeps_traffic=keeps_traffic, **extras))
+
+
+def _until_breakdown(results: Iterable[Result]) -> Iterator[Result]:
+    """A target that keeps failing to start would cost every scenario its timeout."""
+    in_a_row = 0
+    for result in results:
+        yield result
+        if result.status != "skipped":
+            in_a_row = in_a_row + 1 if result.exit_code == TargetUnavailable.exit_code else 0
+        if in_a_row == _BREAKDOWNS_MAX:
+            return
+
+
+def run_files(
+    backend: Backend,
+    seed: int,
+    paths: Sequence[Path],
+    workers: int,
+    state_dirs: Mapping[Path, Path],
+    **extras: Any,
+) -> Generator[Result, None, None]:
+    """In the order of `paths`."""
+    run = partial(run_variants, backend, seed, state_dirs, **extras)
+    with closing(in_parallel(run, paths, 1 if backend.is_single else workers)) as results:
+        yield from _until_breakdown(chain.from_iterable(results))
+
+
+def exit_code_of(results: Sequence[Result]) -> int:
+    if all(result.status == "skipped" for result in results):
+        return BadInput.exit_code
+    return max(result.exit_code for result in results)

@@ -1,0 +1,64 @@
+"""The bases of verbs and checks."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, Protocol
+
+from nimbus_emu.bench.bench import Bench
+from nimbus_emu.bench.crash_checks import CrashChecks
+from nimbus_emu.bench.cursor import Cursor
+from nimbus_emu.bench.snapshots import Snapshots
+from nimbus_emu.errors import Location
+from nimbus_emu.language.expect import CheckKey
+from nimbus_emu.language.step import Step, VerbKey
+
+
+class StepLoop(Protocol):
+    """What a verb may use of the runner."""
+
+    warnings: list[str]
+    snapshots: Snapshots
+    crashes: CrashChecks
+    cursor: Cursor
+
+    def step(self, step: Step, at: Location = ()) -> Any: ...
+
+
+class Verb(VerbKey, ABC):
+    """A kind of step. `NAME` is its key in a scenario, and `BODY` the type of that key's value.
+
+    A scenario has one instance of each verb that it uses. The runner checks for crashes and
+    evaluates the general keys of `expect`, so `run` checks only what is its own.
+    """
+
+    # Whether it may start while the device is not ready.
+    WORKS_WHILE_DOWN: ClassVar[bool] = False
+    # Whether it takes a turn of the device's main work, between which `heap_growth` is measured.
+    IS_A_TURN: ClassVar[bool] = False
+    # As in Wokwi: it gets none of the runner's checks, and a crash is only a warning.
+    IS_UNCHECKED: ClassVar[bool] = False
+
+    def __init__(self, bench: Bench, runner: StepLoop) -> None:
+        self.bench, self.runner = bench, runner
+
+    @abstractmethod
+    def run(self, body: Any, at: Location) -> Any:
+        """Raises `CheckFailed`. `at` is the body's place in the file; pytest gets the result."""
+
+    def finish(self) -> None:
+        """Checks what can be known only after the last step."""
+
+    @classmethod
+    def acknowledgement(cls, result: Any) -> Any:
+        """What the device promised. A sweep holds it to that if it says the same under a fault."""
+        return None
+
+
+class Check(CheckKey, ABC):
+    """A key that the `expect` of every step takes. An instance is made when the step starts."""
+
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+
+    @abstractmethod
+    def actual(self) -> Any:
+        """What has happened since."""

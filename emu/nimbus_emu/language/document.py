@@ -1,0 +1,178 @@
+"""A whole scenario, and how one is loaded."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypeVar
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from nimbus_emu.language.expect import CheckKey, Expect
+from nimbus_emu.language.open_node import Invalid, schema_with_keys
+from nimbus_emu.language.step import Step, VerbKey, all_steps
+from nimbus_emu.language.values import Duration, Node, Size, Start, Text, parse_date, problem
+from nimbus_emu.language.yaml_source import Source
+from nimbus_emu.plugins import Part, current_project
+from nimbus_emu.targets.base import Capability, Hardware
+
+DEFAULT_START = parse_date("2026-03-02T09:00:00Z")
+_STEPS_RUN_MAX = 10_000_000
+
+NodeT = TypeVar("NodeT", bound=Node)
+
+
+class BaseDevice(Node):
+    sd: bool = True
+    psram: bool = True
+    """Whether the module has its PSRAM."""
+    flash: Literal["blank", "corrupt", "full"] | None = None
+    """The condition of the flash filesystem at the first boot. NVS stays provisioned."""
+    clock: Start = DEFAULT_START
+    """The date at boot, or `unset`."""
+    state: Text | None = None
+    """A state folder or a flash dump to start from, relative to this file. It is not changed."""
+
+    def hardware(self, seed: int, beside: Path) -> Hardware:
+        start_from = beside.parent / Path(self.state).expanduser() if self.state else None
+        return Hardware(self.sd, seed, start_from, has_psram=self.psram, flash=self.flash)
+
+    def needs(self) -> Iterator[str]:
+        if not self.sd or self.state or self.flash:
+            yield Capability.FLASH
+        if not self.psram:
+            yield Capability.EXACT_HEAP
+        if self.model_fields_set - {"sd", "state"}:
+            yield Capability.PROVISIONING
+
+
+class HeapGrowth(Node):
+    internal: Size | None = None
+    psram: Size | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.internal is None and self.psram is None:
+            raise problem("give `internal`, `psram` or both")
+        return self
+
+
+def _for_each_heap(value: Any) -> Any:
+    return value if isinstance(value, dict | HeapGrowth) else {"internal": value, "psram": value}
+
+
+class Limits(Node):
+    heap_floor: Size | None = None
+    """The free internal heap never falls below this."""
+    largest_block: Size | None = None
+    """The largest free block of the internal heap never falls below this."""
+    stack_headroom: Size | None = None
+    """Every task always has this much of its stack left."""
+    tls_sessions: Annotated[int, Field(ge=0)] | None = None
+    """No more TLS sessions than this are open at once."""
+    heap_growth: (
+        Annotated[
+            HeapGrowth, BeforeValidator(_for_each_heap, json_schema_input_type=Size | HeapGrowth)
+        ]
+        | None
+    ) = None
+    """The most that each heap may lose between the first and the last turn of a boot."""
+    watchdog_gap: Duration | None = None
+    """The task watchdog never waits longer than this to be fed."""
+
+
+class Boot(Node):
+    expect: Expect = Field(default_factory=Expect)
+
+
+def _runs_of(step: Step) -> int:
+    inner = sum(map(_runs_of, step.children))
+    return step.rounds * inner if step.rounds else 1 + inner
+
+
+class BaseScenario(Node):
+    name: Text | None = None
+    """The file's name, unless given."""
+    requires: list[Capability] = []
+    """Capabilities beyond those that the steps imply."""
+    device: BaseDevice = Field(default_factory=BaseDevice)
+    matrix: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
+    """Runs it with each combination of these values for `device`'s keys, such as `provider`."""
+    limits: Limits = Field(default_factory=Limits)
+    boot: Boot = Field(default_factory=Boot)
+    steps: list[Step]
+    recording: list[Any] = []
+    version: Literal[1] | None = None
+    """As in Wokwi's scenario files."""
+    author: Text | None = None
+
+    @model_validator(mode="after")
+    def _check_length(self) -> Self:
+        for index, total in enumerate(accumulate(map(_runs_of, self.steps))):
+            if total > _STEPS_RUN_MAX:
+                limit = f"the limit of {_STEPS_RUN_MAX:,} steps"
+                raise problem(f"with its repeats, the scenario runs past {limit}", "steps", index)
+        return self
+
+    def needs(self) -> Iterator[str]:
+        yield from (*self.requires, *self.device.needs())
+        for step in all_steps(self.steps):
+            yield from step.kind.needs(step.body)
+        if self.limits.model_dump(exclude_none=True):
+            yield Capability.NIMBUS
+        if self.limits.stack_headroom is not None:
+            yield Capability.CPP
+
+    def on_device(self, device: BaseDevice) -> Self:
+        return self.model_copy(update={"device": device})
+
+
+class FirmwareKey(Part):
+    """What the language takes from a firmware."""
+
+    KIND = "firmware"
+    # Exactly one has a scenario of its own. It is the firmware that runs unless a profile is given,
+    # and every scenario is read as its kind, so that other firmware skips what it cannot run.
+    SCENARIO: ClassVar[type[BaseScenario] | None] = None
+
+
+def default_firmware() -> Any:
+    return next(each for each in current_project().parts(FirmwareKey).values() if each.SCENARIO)
+
+
+def validate(kind: type[NodeT], data: Any) -> NodeT:
+    try:
+        return kind.model_validate(data)
+    except ValidationError as errors:
+        raise Invalid.of(errors) from None
+
+
+class Loaded(NamedTuple):
+    scenario: BaseScenario
+    source: Source
+
+
+def validate_source(kind: type[NodeT], source: Source) -> NodeT:
+    if source.data is None:
+        source.refuse(1, "the file is empty")
+    try:
+        return validate(kind, source.data)
+    except Invalid as error:
+        source.refuse(source.line_of(error.location), str(error))
+
+
+def load(source: Source) -> Loaded:
+    if isinstance(source.data, dict) and source.data.keys() & {"messages", "chats", "result"}:
+        source.refuse(1, "this looks like a Telegram export; use `nimbus-emu replay` for it")
+    scenario = validate_source(default_firmware().SCENARIO, source)
+    source.release()
+    return Loaded(scenario, source)
+
+
+def json_schema() -> dict[str, Any]:
+    schema = schema_with_keys(default_firmware().SCENARIO, VerbKey, CheckKey)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

@@ -1,0 +1,12 @@
+"""Says why a target cannot run a scenario."""
+
+from nimbus_emu.language.document import BaseScenario
+from nimbus_emu.targets.base import Backend
+
+
+def reason_to_skip(scenario: BaseScenario, backend: Backend) -> str | None:
+    missing = {*scenario.needs()} - backend.capabilities
+    if not missing:
+        return None
+    hint = next((f" {words}" for words, gives in backend.remedies if missing <= gives), "")
+    return f"needs {', '.join(sorted(missing))}, which {backend.name} lacks{hint}"

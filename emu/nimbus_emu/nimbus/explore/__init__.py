@@ -1,0 +1,1 @@
+"""`explore`: random conversations, and what must hold after each."""

@@ -1,0 +1,1 @@
+"""The model providers, which answer from a scenario's scripts."""

@@ -1,0 +1,1 @@
+"""The target that only Nimbus has: its Python model."""

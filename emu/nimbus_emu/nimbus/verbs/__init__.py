@@ -1,0 +1,1 @@
+"""The steps that need Nimbus, one in each file."""

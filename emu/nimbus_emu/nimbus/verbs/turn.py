@@ -1,0 +1,182 @@
+"""`turn` and `synthesis`: run one turn and check it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar
+
+from nimbus_emu.bench.checks import check, show
+from nimbus_emu.bench.snapshots import Snapshots
+from nimbus_emu.errors import CheckFailed, Location
+from nimbus_emu.language.expectations import is_positive, snapshot_name
+from nimbus_emu.language.values import SECOND
+from nimbus_emu.nimbus import channels
+from nimbus_emu.nimbus.clocks import without_clock
+from nimbus_emu.nimbus.consultation import Consultation, Turn
+from nimbus_emu.nimbus.during import During, TimedStep
+from nimbus_emu.nimbus.rig import NimbusRig, NimbusVerb
+from nimbus_emu.nimbus.services.script import Script
+from nimbus_emu.nimbus.turn_result import NotedTurn, TurnResult
+from nimbus_emu.plugins import Project
+from nimbus_emu.targets.base import Capability
+from nimbus_emu.wire.http import Request
+
+_OF_A_REQUEST = ("prompt", "input", "request", "turn", "tools", "tool_results")
+# A little over the firmware's own 120 s for a provider call.
+_PATIENCE = 150 * SECOND
+# And over its 30 minutes for a sub-agent.
+_JOB_PATIENCE = (Project().limit("sub_agent_seconds") + 180) * SECOND
+
+
+def _parsed_turn(bench: NimbusRig) -> Any:
+    response = bench.request(Request("GET", "/api/lastturn", bench.authorisation()))
+    match response and response.data:
+        case {"ok": True, "turn": turn}:
+            return turn
+        case {"ok": False, **failed}:
+            return {key: failed[key] for key in ("error", "field") if key in failed}
+    return None
+
+
+def _check_fit(script: Script, at: Location) -> None:
+    if misfit := script.misfit:
+        raise CheckFailed(
+            f"`llm` does not fit the turn schema that the device sent: {misfit}\n"
+            "A real provider could not answer this. `llm_raw` sends text unchecked.",
+            (*at, "llm", *misfit.at),
+        )
+
+
+def _is_foreseen(turn: Consultation, outcome: str) -> bool:
+    """Whether the step shows that it counts on the turn not ending well."""
+    expect = turn.expect
+    if any(map(expect.has, ("outcome", "reply", "replies", "crash"))) or is_positive(expect.log):
+        return True
+    if outcome in ("lost", "skipped"):
+        return any(step.reboot or step.serial for step in turn.during)
+    return bool(turn.llm_raw) if outcome == "bad_turn" else outcome == "ignored" and not turn.llm
+
+
+def _check_ending(turn: Consultation, script: Script, result: TurnResult, at: Location) -> None:
+    if result.outcome != "ok" and _is_foreseen(turn, result.outcome):
+        return
+    ending = (
+        f"the turn ended as `{result.outcome}` after {result.calls} provider call(s), "
+        f"with the reply {show(result.reply)}"
+    )
+    if script.delivered < len(script.answers):
+        raise CheckFailed(
+            f"scripted answer {script.delivered + 1} of {len(script.answers)} "
+            f"was never used: {ending}",
+            (*at, "llm" if turn.llm else "llm_raw"),
+        )
+    if result.outcome != "ok":
+        raise CheckFailed(f"{ending}\nIf that is intended, expect that `outcome`.", at)
+
+
+def run_turn(
+    bench: NimbusRig,
+    turn: Consultation,
+    at: Location,
+    snapshots: Snapshots,
+    meanwhile: Callable[[Script], During],
+) -> TurnResult:
+    """`meanwhile` starts the `during` steps."""
+    scripts, answers = bench.services.scripts, turn.llm or turn.llm_raw
+    if answers or turn.expect.outcome == "ok":
+        bench.firmware.provision()
+    if turn.summary is not None:
+        scripts.next_summary = turn.summary
+    is_synthesis = not isinstance(turn, Turn)
+    script = Script(turn.words if isinstance(turn, Turn) else "", answers, turn.delay, is_synthesis)
+    if isinstance(turn, Turn) and turn.speech:
+        bench.services.context.speech = turn.speech
+    scripts.open.append(script)
+    noted = NotedTurn(turn, script)
+    if bench.transcript:
+        bench.transcript.note_turn(noted.recorded)
+    try:
+        during = meanwhile(script)
+        sent = channels.send(bench, turn)
+        each_call = _PATIENCE * len(bench.device.provider) + max(
+            one.delay_us for one in scripts.open
+        )
+        patience = each_call * sum(max(len(other.answers), 1) for other in scripts.open)
+        patience += _JOB_PATIENCE * is_synthesis
+        patience += max((step.at for step in turn.during), default=0) + turn.delay
+        bench.timeline.wait(lambda: script.misfit or sent.is_over(), patience)
+        _check_fit(script, at)
+        during.note_turn_over()
+        bench.timeline.settle()
+        outcome, replies = sent.result()
+        if is_synthesis and not sent.is_over() and not turn.expect.has("outcome"):
+            raise CheckFailed("no synthesis turn came; had it happened in an earlier step?", at)
+    finally:
+        scripts.open.remove(script)
+    result = TurnResult(outcome, replies, len(script.questions), script.embedded)
+    noted.result = result
+    if script.questions:
+        last = script.questions[-1]
+        result.prompt, result.input, result.request = last.prompt, last.input, last.body
+        result.tools, result.tool_results = last.tools, last.tool_results
+        result.providers = [question.provider for question in script.questions]
+        result.turn = _parsed_turn(bench) if turn.expect.has("turn") else None
+    bench.services.ledger.record(
+        "turns", {"say": script.say, "outcome": outcome, "replies": replies}
+    )
+    during.join()
+    _check_turn(turn, result, at, snapshots)
+    _check_ending(turn, script, result, at)
+    return result
+
+
+def _check_turn(turn: Consultation, result: TurnResult, at: Location, snapshots: Snapshots) -> None:
+    for name in ("outcome", "reply", "replies", "calls", "providers", "embedded", *_OF_A_REQUEST):
+        if not turn.expect.has(name):
+            continue
+        expected = getattr(turn.expect, name)
+        if name in _OF_A_REQUEST and expected is not None and not result.calls:
+            problem = f"there is no {name} to check: the provider was never called"
+            raise CheckFailed(
+                f"{problem} (the turn ended as `{result.outcome}`)", (*at, "expect", name)
+            )
+        if file := snapshot_name(expected):
+            snapshots.check(file, without_clock(getattr(result, name)), (*at, "expect", name))
+        else:
+            check(name, expected, getattr(result, name), (*at, "expect"))
+
+
+class SynthesisVerb(NimbusVerb):
+    """Waits for the turn that follows the sub-agents' results."""
+
+    NAME = "synthesis"
+    BODY: ClassVar[Any] = Consultation
+
+    @classmethod
+    def children(cls, body: Consultation) -> list[TimedStep]:
+        return body.during
+
+    def run(self, body: Consultation, at: Location) -> TurnResult:
+        runner = self.runner
+        meanwhile = partial(
+            During, self.bench, body.during, runner.step, runner.warnings.append, at
+        )
+        return run_turn(self.bench, body, at, runner.snapshots, meanwhile)
+
+    def finish(self) -> None:
+        scripts = self.bench.services.scripts
+        if scripts.next_summary is not None:
+            self.bench.wait_for_upkeep()
+        if scripts.next_summary is not None:
+            raise CheckFailed("the scripted `summary` was never asked for", ("steps",))
+
+    @classmethod
+    def acknowledgement(cls, result: TurnResult) -> Any:
+        return (result.replies, result.tool_results) if result.outcome == "ok" else None
+
+
+class TurnVerb(SynthesisVerb):
+    NAME, BODY, IS_A_TURN = "turn", Turn, True
+
+    @classmethod
+    def needs(cls, body: Turn) -> list[str]:
+        return [*cls.NEEDS, *[Capability.HTTP] * (body.via == "web" or body.expect.has("turn"))]

@@ -1,1 +1,0 @@
-"""Drives a target and its stand-ins on one timeline."""

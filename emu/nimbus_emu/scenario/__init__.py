@@ -1,1 +1,0 @@
-"""The scenario language: reading it, checking it, and matching its expectations."""

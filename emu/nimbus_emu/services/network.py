@@ -1,0 +1,48 @@
+"""All the stand-ins of one device, and the connections to them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from nimbus_emu.plugins import current_project
+from nimbus_emu.services.ledger import Ledger
+from nimbus_emu.services.mishaps import Mishaps
+from nimbus_emu.services.service import Service, Surroundings
+from nimbus_emu.wire.http import Handler, ServerConnection
+from nimbus_emu.wire.link import Acceptor, Link
+from nimbus_emu.wire.timers import Timers
+
+
+class Network:
+    """Hands each request to its service, by way of whatever mishap is planned for it."""
+
+    def __init__(
+        self,
+        timers: Timers,
+        date: Callable[[], int],
+        keeps_traffic: bool = False,
+        secrets: Mapping[str, str] | None = None,
+    ) -> None:
+        self.ledger, self.mishaps = Ledger(keeps_traffic), Mishaps(timers)
+        self.around = Surroundings(self.ledger, timers, date, secrets or {})
+        kinds = current_project().parts(Service)
+        self.by_name = {name: kind.attach(self.around) for name, kind in kinds.items()}
+        # Recording and playback put their own here.
+        self.handlers: dict[str, Handler] = {**self.by_name}
+        # Endpoints that have a second name.
+        self.aliases: dict[str, str] = {}
+        self._connections: dict[str, list[ServerConnection]] = defaultdict(list)
+
+    def acceptor(self, service: str) -> Acceptor:
+        return partial(self._accept, service)
+
+    def hang_up(self, service: str) -> None:
+        for connection in self._connections[service]:
+            connection.hang_up()
+
+    def _accept(self, service: str, link: Link) -> ServerConnection:
+        served = partial(self.mishaps.serve, self.handlers[service], self.by_name[service])
+        connection = ServerConnection(served, self.ledger.refusals.append, link)
+        still_open = [each for each in self._connections[service] if each.is_open]
+        self._connections[service] = [*still_open, connection]
+        return connection

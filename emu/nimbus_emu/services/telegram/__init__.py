@@ -1,0 +1,1 @@
+"""The Telegram Bot API, with the people who write to the bot."""

@@ -1,0 +1,69 @@
+"""`fault`."""
+
+from collections.abc import Iterable
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from nimbus_emu.bench.verb import Verb
+from nimbus_emu.errors import Location
+from nimbus_emu.language.values import SECOND, Duration, Node, OneOf, problem
+from nimbus_emu.plugins import current_project
+from nimbus_emu.services.ledger import Injection
+from nimbus_emu.services.mishaps import MishapKind
+from nimbus_emu.services.service import Service
+from nimbus_emu.targets.base import Capability
+
+
+def _endpoints() -> Iterable[str]:
+    kinds = current_project().parts(Service).values()
+    return dict.fromkeys(name for kind in kinds for name in kind.ENDPOINTS or [kind.NAME])
+
+
+def _can_be_delayed(endpoint: str) -> bool:
+    kinds = current_project().parts(Service).values()
+    fixed = {name for kind in kinds for name in kind.ENDPOINTS if name not in kind.DELAYABLE}
+    return endpoint not in fixed
+
+
+class Fault(Node):
+    service: Annotated[str, OneOf(_endpoints)]
+    """An endpoint. `provider` is the one at which the first provider takes a turn."""
+    retry_after: Duration = 0
+    """With a `status`: how long the service asks to be left alone."""
+    status: int | None = Field(default=None, ge=400, le=599)
+    network: MishapKind | None = None
+    """What goes wrong on the way."""
+    delay: Duration = 0
+    """For `embeddings`: how late the answer comes."""
+    times: int = Field(1, ge=1)
+    """How many of the next requests it affects."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        given = sum(map(bool, (self.status, self.network, self.delay)))
+        if given != 1 or (self.delay and not _can_be_delayed(self.service)):
+            raise problem("give a `status`, a `network` fault, or for embeddings a `delay`")
+        return self
+
+
+class FaultVerb(Verb):
+    """Makes a service answer with an error."""
+
+    NAME, BODY, NEEDS = "fault", Fault, (Capability.PROVISIONING,)
+
+    def run(self, body: Fault, at: Location) -> None:
+        services = self.bench.services
+        endpoint = services.aliases.get(body.service, body.service)
+        if body.network:
+            services.mishaps.plan(endpoint, body.network, body.times)
+        else:
+            pause_s = body.retry_after // SECOND
+            services.ledger.inject(
+                endpoint, Injection(body.status, body.delay, body.times, pause_s)
+            )
+
+    def finish(self) -> None:
+        services = self.bench.services
+        for endpoint in sorted({*services.ledger.unused_faults(), *services.mishaps.unmet}):
+            self.runner.warnings.append(f"no request to {endpoint} ever met its `fault`")

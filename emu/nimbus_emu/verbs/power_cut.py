@@ -1,0 +1,26 @@
+"""`power_cut`."""
+
+from pydantic import Field
+
+from nimbus_emu.bench.verb import Verb
+from nimbus_emu.errors import CheckFailed, Location
+from nimbus_emu.language.values import Node
+from nimbus_emu.targets.base import Capability
+
+
+class PowerCut(Node):
+    at_write: int = Field(ge=1, le=10**9)
+    """Counted from here, over flash, NVS and the card. That write is torn."""
+
+
+class PowerCutVerb(Verb):
+    """Cuts the power in a later step. It returns at once."""
+
+    NAME, BODY, NEEDS = "power_cut", PowerCut, (Capability.TRIPWIRE,)
+
+    def run(self, body: PowerCut, at: Location) -> None:
+        self.bench.target.tripwire.arm(number=body.at_write)
+
+    def finish(self) -> None:
+        if self.bench.target.tripwire.is_waiting:
+            raise CheckFailed("the device never came to the write of the `power_cut`", ("steps",))

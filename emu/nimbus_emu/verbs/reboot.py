@@ -1,0 +1,28 @@
+"""`reboot`."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from nimbus_emu.bench.verb import Verb
+from nimbus_emu.errors import Location
+from nimbus_emu.targets.base import Capability
+
+_NEEDS = {
+    "power": [Capability.POWER],
+    "soft": [Capability.SOFT_REBOOT],
+    "flash": [Capability.POWER, Capability.FLASH],
+}
+
+
+class Reboot(Verb):
+    """`flash` also erases NVS."""
+
+    NAME, BODY = "reboot", Literal["power", "soft", "flash"]
+    WORKS_WHILE_DOWN = True
+
+    @classmethod
+    def needs(cls, body: str) -> Iterable[str]:
+        return _NEEDS[body]
+
+    def run(self, body: str, at: Location) -> None:
+        self.bench.reboot(body)

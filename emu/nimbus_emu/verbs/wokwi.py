@@ -1,0 +1,54 @@
+"""The steps of Wokwi's own scenario files."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import PlainValidator, WithJsonSchema
+
+from nimbus_emu.bench.checks import show
+from nimbus_emu.bench.verb import Verb
+from nimbus_emu.errors import CheckFailed, Location
+from nimbus_emu.language.values import SECOND, Duration, Text, parse_text, problem
+
+_PATIENCE = 30 * SECOND
+
+
+def _as_bytes(value: Any) -> bytes:
+    if not isinstance(value, list):
+        return parse_text(value).encode()
+    try:
+        return bytes(int(str(item), 0) for item in value)
+    except ValueError:
+        raise problem("expected text, or a list of numbers from 0 to 255") from None
+
+
+class Delay(Verb):
+    """Wokwi's `wait`."""
+
+    NAME, BODY, IS_UNCHECKED = "delay", Duration, True
+
+    def run(self, body: int, at: Location) -> None:
+        self.bench.timeline.sleep(body)
+
+
+class WaitSerial(Verb):
+    """Wokwi's: waits for this text, after what the previous one matched."""
+
+    NAME, BODY, IS_UNCHECKED = "wait-serial", Text, True
+
+    def run(self, body: str, at: Location) -> None:
+        text = body.replace("\r\n", "\n")
+        if not self.runner.cursor.expect([re.compile(re.escape(text.encode()))], _PATIENCE):
+            raise CheckFailed(f"{show(text)} did not appear in {_PATIENCE // SECOND} s", at)
+
+
+class WriteSerial(Verb):
+    """Wokwi's: text or a list of bytes, with no line end added."""
+
+    NAME, IS_UNCHECKED = "write-serial", True
+    BODY = Annotated[
+        bytes, PlainValidator(_as_bytes), WithJsonSchema({"type": ["string", "array"]})
+    ]
+
+    def run(self, body: bytes, at: Location) -> None:
+        self.bench.target.write_serial(body)
