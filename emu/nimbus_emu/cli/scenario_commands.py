@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from nimbus_emu.runner.suite import Result
     from nimbus_emu.targets.base import Backend
 
+workers_option = click.option(
+    "-n", "workers", type=click.IntRange(1, 256), default=1, help="Processes to use."
+)
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Also print the serial log.")
 
 
@@ -52,7 +55,7 @@ def show_results(
 @report_options
 @click.option("--keep-state", type=PATH, metavar="DIR", help="Keep each final state in DIR.")
 @click.option("--update-snapshots", is_flag=True, help="Rewrite the snapshots that differ.")
-@click.option("-n", "workers", type=click.IntRange(1, 256), default=1, help="Processes to use.")
+@workers_option
 @verbose_option
 def run(
     paths: tuple[Path, ...],
@@ -82,9 +85,10 @@ def run(
 @click.argument("paths", nargs=-1, type=PATH)
 @click.option("--targets", metavar="A,B", help="Default: model, and native or the --target.")
 @device_options
-def diff(paths: tuple[Path, ...], targets: str | None, choice: Choice) -> None:
+@workers_option
+def diff(paths: tuple[Path, ...], targets: str | None, choice: Choice, workers: int) -> None:
     """Run scenarios on two targets and show where they first differ."""
-    from nimbus_emu.runner.diff import diff_file
+    from nimbus_emu.runner.diff import diff_files
     from nimbus_emu.runner.suite import exit_code_of
     from nimbus_emu.scenario.discovery import find_scenarios
     from nimbus_emu.targets.backends import options_for
@@ -95,12 +99,8 @@ def diff(paths: tuple[Path, ...], targets: str | None, choice: Choice) -> None:
         raise BadInput(f"--targets takes two of {', '.join(TARGET_NAMES)}, with a comma between")
     files = find_scenarios(paths)
     left, right = (prepare(options_for(choice, name)) for name in names)
-    results = show_results(
-        (result for file in files for result in diff_file(left, right, choice.seed, file)),
-        left,
-        right,
-        paths=files,
-    )
+    with closing(diff_files(left, right, choice.seed, files, workers)) as running:
+        results = show_results(running, left, right, paths=files)
     sys.exit(exit_code_of(results))
 
 

@@ -1,6 +1,9 @@
 """Finds the first thing that two targets did differently."""
 
 import re
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +11,7 @@ from typing import Any, NamedTuple
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.runner.checks import first_difference, show
 from nimbus_emu.runner.suite import Result, load_variants, run_loaded
+from nimbus_emu.runner.workers import in_parallel
 from nimbus_emu.scenario.document import Loaded
 from nimbus_emu.scenario.matching import ABSENT, is_equal
 from nimbus_emu.targets.base import Backend
@@ -93,3 +97,12 @@ def diff_file(left: Backend, right: Backend, seed: int, path: Path) -> list[Resu
     if isinstance(loaded := load_variants(path), Result):
         return [loaded]
     return [_diff(left, right, seed, variant) for variant in loaded]
+
+
+def diff_files(
+    left: Backend, right: Backend, seed: int, paths: Sequence[Path], workers: int
+) -> Generator[Result, None, None]:
+    workers = 1 if "board" in (left.name, right.name) else workers
+    with closing(in_parallel(partial(diff_file, left, right, seed), paths, workers)) as files:
+        for results in files:
+            yield from results
