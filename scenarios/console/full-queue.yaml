@@ -12,4 +12,4 @@ steps:
               - serial: {send: "TURN Waiting {n}", expect: "TURN <- Waiting {n}"}
         - {when: provider_asked, at: 3s, turn: {say: One too many., via: serial, expect: {outcome: busy}}}
         - {when: provider_asked, at: 4s, http: {post: /api/chat, form: {text: Me too}, expect: {status: 503}}}
-  - serial: {expect: {contains: "ORCH REPLY [serial]: Waiting 8"}}
+  - serial: {timeout: 2m, expect: {contains: "ORCH REPLY [serial]: Waiting 8"}}

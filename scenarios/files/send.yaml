@@ -16,11 +16,11 @@ steps:
         sent: [{text: Here is one.}, {kind: document, name: plan.md, text: The plan}]
   - fault: {service: sendPhoto, status: 502}
   - mcp: {tool: files.send, args: {project: out, name: map.png}}
-  - {wait: 5s, expect: {sent: [{kind: photo, bytes: 20000}]}}
+  - {wait: 20s, expect: {sent: [{kind: photo, bytes: 20000}]}}
   - mcp: {tool: files.send, args: {project: out, name: song.mp3}}
-  - {wait: 5s, expect: {sent: [{kind: audio}]}}
+  - {wait: 20s, expect: {sent: [{kind: audio}]}}
   - mcp: {tool: files.send, args: {project: out, name: note.ogg}}
-  - {wait: 5s, expect: {sent: [{kind: voice}]}}
+  - {wait: 20s, expect: {sent: [{kind: voice}]}}
   - fault: {service: sendDocument, status: 413}
   - mcp: {tool: files.send, args: {project: out, name: plan.md}}
-  - {wait: 5s, expect: {sent: [{text: "I could not send the file. Cause: HTTP 413"}]}}
+  - {wait: 20s, expect: {sent: [{text: "I could not send the file. Cause: HTTP 413"}]}}

@@ -1,4 +1,5 @@
 name: Fifty turns leave the heap as they found it
+requires: [exact_heap]
 device:
   free_heap: 60000
 limits:

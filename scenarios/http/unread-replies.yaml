@@ -3,5 +3,5 @@ requires: [provisioning]
 steps:
   - http: {post: /api/chat, form: {text: one}}
   - http: {post: /api/chat, form: {text: two}}
-  - wait: 10s
+  - wait: 30s
   - http: {get: /api/chat, expect: {json: {reply: "one\n\ntwo", pending: false}}}

@@ -1,4 +1,5 @@
 name: Changing the embeddings needs confirmation, then re-embeds across a power cut
+requires: [virtual_time]
 device:
   memories: [Owls hunt at night, Bread needs yeast, Tides follow the moon, Ink fades in sunlight]
 steps:

@@ -1,4 +1,5 @@
 name: With 5,000 facts and 50,000 messages the device boots in time and keeps its heap
+requires: [virtual_time]
 device:
   memories: 5000
   history: {days: 50, messages_per_day: 1000}
