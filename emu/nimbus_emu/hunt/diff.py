@@ -1,5 +1,8 @@
 """Finds the first thing that two targets did differently."""
 
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +11,7 @@ from nimbus_emu.bench.bench import firmware_of
 from nimbus_emu.bench.checks import first_difference, show
 from nimbus_emu.bench.firmware import Firmware
 from nimbus_emu.bench.suite import Result, load_variants, run_loaded
+from nimbus_emu.bench.workers import in_parallel
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.document import Loaded, default_firmware
 from nimbus_emu.language.matching import ABSENT, is_equal
@@ -96,3 +100,12 @@ def diff_file(left: Backend, right: Backend, seed: int, path: Path) -> list[Resu
     if isinstance(loaded := load_variants(path, right.project), Result):
         return [loaded]
     return [_diff(left, right, seed, variant) for variant in loaded]
+
+
+def diff_files(
+    left: Backend, right: Backend, seed: int, paths: Sequence[Path], workers: int
+) -> Generator[Result, None, None]:
+    workers = 1 if left.is_single or right.is_single else workers
+    with closing(in_parallel(partial(diff_file, left, right, seed), paths, workers)) as files:
+        for results in files:
+            yield from results
