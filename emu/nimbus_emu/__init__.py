@@ -24,6 +24,7 @@ _HOMES = {
     "bench.choosing": "prepare",
     "bench.firmware": "Firmware",
     "bench.holdings": "Holdings",
+    "bench.profile": "ProfiledFirmware",
     "bench.suite": "Result run_file run_files",
     "bench.verb": "Check Verb",
 }

@@ -1,5 +1,5 @@
 name: The port keeps the promises of port.hpp
-requires: [cpp, writes]
+requires: [cpp, writes, current_port]
 steps:
   - serial:
       send: PORTCHECK

@@ -10,6 +10,7 @@ from nimbus_emu.bench.rig import CONSOLE_TIMEOUT, HTTP_TIMEOUT, Rig
 from nimbus_emu.bench.transcript import Transcript
 from nimbus_emu.console.monitor import Boot
 from nimbus_emu.errors import CheckFailed
+from nimbus_emu.language.canned import Hosts
 from nimbus_emu.language.document import BaseDevice, default_firmware
 from nimbus_emu.language.values import SECOND, ClockChange
 from nimbus_emu.targets.base import Backend, Hardware
@@ -31,11 +32,18 @@ class Bench(Rig):
     """
 
     def __init__(
-        self, backend: Backend, device: BaseDevice, hardware: Hardware, keeps_traffic: bool = False
+        self,
+        backend: Backend,
+        device: BaseDevice,
+        hardware: Hardware,
+        keeps_traffic: bool = False,
+        hosts: Hosts | None = None,
     ) -> None:
         kind = firmware_of(backend)
         connect = partial(kind.new_network, keeps_traffic=keeps_traffic)
-        super().__init__(backend, device, hardware, kind.new_monitor(backend.dialect), connect)
+        super().__init__(
+            backend, device, hardware, kind.new_monitor(backend.dialect), connect, hosts or {}
+        )
         self.transcript: Transcript | None = None
         self._greeted_boot: Boot | None = None
         self.target.on_serial = self._on_serial

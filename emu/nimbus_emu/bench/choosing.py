@@ -5,8 +5,9 @@ from dataclasses import fields, replace
 from nimbus_emu.bench.profile import read_profile
 from nimbus_emu.errors import BadInput, TargetUnavailable
 from nimbus_emu.language.document import default_firmware
-from nimbus_emu.targets.base import EVERYTHING, Backend, Target
+from nimbus_emu.targets.base import EVERYTHING, Backend, Capability, Target
 from nimbus_emu.targets.options import Choice
+from nimbus_emu.targets.port_revision import is_outdated
 
 
 def _kind(choice: Choice, name: str) -> type[Target]:
@@ -45,7 +46,14 @@ def prepare(choice: Choice) -> Backend:
     except TargetUnavailable as error:
         raise TargetUnavailable(f"{choice.name}: {error}") from error
     able = backend.capabilities - (EVERYTHING - dialect.abilities)
-    return replace(backend, capabilities=able, dialect=dialect, project=choice.project)
+    backend = replace(backend, capabilities=able, dialect=dialect, project=choice.project)
+    if choice.firmware and is_outdated(choice.firmware):
+        newer = able & {Capability.CURRENT_PORT, Capability.SERVICES}
+        advice = f"with this older firmware; run `nimbus-emu upgrade {choice.firmware}`"
+        return replace(
+            backend, capabilities=able - newer, remedies=(*backend.remedies, (advice, newer))
+        )
+    return backend
 
 
 def options_for(choice: Choice, target: str) -> Choice:

@@ -26,6 +26,8 @@ class Firmware(FirmwareKey):
     MASKED_KEYS: ClassVar[frozenset[str]] = frozenset()
     # What it logs when it restarts for lack of memory, which a sweep accepts.
     OUT_OF_MEMORY: ClassVar[str | None] = None
+    # Whether some verbs are turns of its main work. Otherwise `heap_growth` counts every step.
+    HAS_TURNS: ClassVar[bool] = False
     # A step that must still work after any fault of a sweep.
     HEALTH_STEP: ClassVar[dict[str, Any] | None] = None
 

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Self
 
+from nimbus_emu.bench.canned_host import CannedHost
 from nimbus_emu.bench.timeline import Timeline
 from nimbus_emu.console.monitor import Monitor
 from nimbus_emu.errors import CheckFailed
+from nimbus_emu.language.canned import Hosts
 from nimbus_emu.language.document import BaseDevice
 from nimbus_emu.language.values import SECOND
 from nimbus_emu.services.network import Network
@@ -29,6 +31,7 @@ class Rig:
         hardware: Hardware,
         monitor: Monitor,
         connect: Callable[[Timers, Callable[[], int]], Network],
+        hosts: Hosts,
     ) -> None:
         self.backend, self.dialect, self.device = backend, backend.dialect, device
         self.monitor, self.date_at_zero = monitor, device.clock
@@ -39,6 +42,12 @@ class Rig:
             self.timeline = Timeline(self.target)
             with backend.project.in_use():
                 self.services = connect(self.timeline.timers, self.date)
+            self._canned = [CannedHost(self.services, *host) for host in hosts.items()]
+            # By service: where a firmware that has no name server finds it.
+            self.addresses = {
+                name: self.target.expose(service.HOST, self.services.acceptor(name))
+                for name, service in self.services.by_name.items()
+            }
             self.target.on_power_cut = monitor.expect_reset
             on_failure.pop_all()
 
@@ -60,6 +69,21 @@ class Rig:
         if route != "up":
             self.bad_routes.add(name)
             self.services.hang_up(name)
+
+    def refused_connections(self) -> list[str]:
+        """As warnings."""
+        return [
+            f"a connection to {address} was refused, because it is not among the `services`"
+            for address in sorted(self.target.refused_connections())
+        ]
+
+    def unused_answers(self) -> list[str]:
+        """As warnings."""
+        return [
+            f"nothing asked {host.HOST} for {entry}"
+            for host in self._canned
+            for entry in host.unused()
+        ]
 
     def send_line(self, line: str) -> None:
         self.target.write_serial(line.encode() + b"\n")

@@ -75,6 +75,10 @@ class Runner:
             self.on_step_done()
         return result
 
+    def probe(self, step: Step, at: Location) -> Any:
+        result = self.step(step, at, is_nested=True)
+        return self._verbs[step.verb].reading(result)
+
     @contextmanager
     def tolerating_crashes(self) -> Iterator[None]:
         """The caller judges those that happen meanwhile."""
@@ -92,6 +96,7 @@ class Runner:
         for verb in self._verbs.values():
             verb.finish()
         self.warnings += self.bench.firmware.finish({*self._verbs})
+        self.warnings += self.bench.unused_answers()
         self._limits.finish()
         self.warnings += [f"wrote the snapshot {path}" for path in self.snapshots.written]
 
@@ -104,7 +109,8 @@ class Runner:
                 checks.enter_context(self._checked(expect, place))
             result = verb.run(step.body, inside)
         if not is_nested:
-            self._limits.check(after_turn=verb.IS_A_TURN)
+            is_turn = verb.IS_A_TURN if self.bench.firmware.HAS_TURNS else not step.rounds
+            self._limits.check(after_turn=is_turn)
         return result
 
     def _unchecked_step(self, verb: Verb, step: Step, at: Location) -> Any:

@@ -87,6 +87,8 @@ def _play(
         runner.boot(scenario.boot.expect)
         for index, step in enumerate(scenario.steps):
             runner.step(step, ("steps", index))
+        for index, probe in enumerate(scenario.probes):
+            runner.probe(probe, ("probes", index))
         runner.finish()
     except CheckFailed as failure:
         line = source.line_of(failure.location)
@@ -98,7 +100,7 @@ def _play(
         result.played_back = runner.played_back
         result.device_seconds = bench.timeline.now_us / SECOND
         result.lowest_heap = bench.monitor.lowest_heap
-        result.warnings = [*source.warnings, *runner.warnings]
+        result.warnings = [*source.warnings, *runner.warnings, *bench.refused_connections()]
         result.log, result.traffic = bench.monitor.text_since(0), bench.services.ledger.traffic
         if bench.transcript:
             result.chronicle = chronicle_of(bench.transcript, loaded, bench)
@@ -127,7 +129,7 @@ def run_loaded(
             hardware = replace(hardware, state_dir=state_dir)
         with (
             backend.project.in_use(),
-            Bench(backend, scenario.device, hardware, keeps_traffic) as bench,
+            Bench(backend, scenario.device, hardware, keeps_traffic, scenario.services) as bench,
         ):
             bench.transcript = Transcript() if keeps_chronicle else None
             _play(loaded, bench, result, Snapshots(path.parent, updates_snapshots), backend.elf)

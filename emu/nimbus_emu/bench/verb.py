@@ -8,6 +8,7 @@ from nimbus_emu.bench.crash_checks import CrashChecks
 from nimbus_emu.bench.cursor import Cursor
 from nimbus_emu.bench.snapshots import Snapshots
 from nimbus_emu.errors import Location
+from nimbus_emu.language.document import validate
 from nimbus_emu.language.expect import CheckKey
 from nimbus_emu.language.step import Step, VerbKey
 
@@ -44,6 +45,10 @@ class Verb(VerbKey, ABC):
     def run(self, body: Any, at: Location) -> Any:
         """Raises `CheckFailed`. `at` is the body's place in the file; pytest gets the result."""
 
+    def do(self, step: dict[str, Any], at: Location) -> Any:
+        """Runs another step, given as in a scenario, and returns its result."""
+        return self.runner.step(validate(Step, step), at)
+
     def finish(self) -> None:
         """Checks what can be known only after the last step."""
 
@@ -51,6 +56,10 @@ class Verb(VerbKey, ABC):
     def acknowledgement(cls, result: Any) -> Any:
         """What the device promised. A sweep holds it to that if it says the same under a fault."""
         return None
+
+    def reading(self, result: Any) -> Any:
+        """As a probe: what must be the same whenever the device holds the same."""
+        return result
 
 
 class Check(CheckKey, ABC):

@@ -41,7 +41,9 @@ def _report(
     scenario, finding = explorer.minimal(number, finding)
     path = folder / f"{finding.kind}-{explorer.seed}-{number}.yaml"
     write_text(path, as_yaml({"name": f"{finding.kind} ({finding.symptom})", **scenario}))
-    command = ["nimbus-emu", "diff", str(path), *(["--firmware", str(firmware)] * bool(firmware))]
+    command = ["nimbus-emu", "diff" if explorer.left else "run", str(path)]
+    command += ["--firmware", str(firmware)] if firmware else []
+    command += [] if firmware or explorer.left else ["--target", "native"]
     details = f"{finding.message}\nreproduce: {shlex.join(command)}"
     click.echo(textwrap.indent(printable(details), " " * 6))
 
@@ -54,13 +56,26 @@ def _report(
     "-o", "folder", type=PATH, default="found", metavar="DIR", help="For findings. Default: found."
 )
 @option("firmware")
-def explore(count: int, seed: int, workers: int, folder: Path, firmware: Path | None) -> None:
-    """Run random conversations on model and native, and shrink what goes wrong."""
+@click.option(
+    "--model/--no-model",
+    "compares",
+    default=None,
+    help="Compare with the model. Default: unless your firmware has other data files or routes.",
+)
+def explore(
+    count: int, seed: int, workers: int, folder: Path, firmware: Path | None, compares: bool | None
+) -> None:
+    """Run random conversations on native and the model, and shrink what goes wrong."""
     from nimbus_emu.nimbus.explore.explorer import Explorer
+    from nimbus_emu.nimbus.explore.own_firmware import has_left_the_model
 
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder}: not a folder")
-    model, native = prepare(Choice("model")), prepare(Choice("native", firmware))
+    native = prepare(Choice("native", firmware))
+    if compares is None and firmware and has_left_the_model(firmware):
+        click.echo(printable(f"{firmware} has left the model behind, so nothing is compared."))
+        compares = False
+    model = None if compares is False else prepare(Choice("model"))
     explorer, started, failed = Explorer(model, native, seed), time.perf_counter(), 0
     distinct: list[Finding] = []
     with closing(explorer.findings(count, workers)) as findings:
@@ -75,7 +90,7 @@ def explore(count: int, seed: int, workers: int, folder: Path, firmware: Path | 
         f"{count} conversations of seed {seed} in {seconds:.1f} s: "
         f"{failed} failed, with {len(distinct)} distinct symptom(s)"
     )
-    for backend in (model, native):
+    for backend in filter(None, (model, native)):
         click.echo(printable(f"Target {backend.name} ran {backend.firmware}."))
     sys.exit(CheckFailed.exit_code if failed else 0)
 

@@ -42,9 +42,9 @@ def _upstream_options(command: Command) -> Command:
     return command
 
 
-def _upstreams(urls: dict[str, str | None]) -> dict[str, "Upstream"]:
+def _upstreams(urls: dict[str, str | None], own: tuple[str, ...]) -> dict[str, "Upstream"]:
     from nimbus_emu.nimbus.replay.upstream import Upstream
-    from nimbus_emu.nimbus.stand_ins import SECRETS
+    from nimbus_emu.nimbus.stand_ins import HOSTS, SECRETS
 
     upstreams = {}
     for service, url in urls.items():
@@ -54,8 +54,12 @@ def _upstreams(urls: dict[str, str | None]) -> dict[str, "Upstream"]:
             raise BadInput(f"--{service} needs its secret in {_SECRET_VARIABLES[service]}")
         if url:
             upstreams[service] = Upstream(url, SECRETS[service], secret)
+    for host, _, url in (each.partition("=") for each in own):
+        if host in HOSTS.values():
+            raise BadInput(f"--service {host}: that has an option of its own")
+        upstreams[host] = Upstream(url or f"https://{host}", "", "")
     if not upstreams:
-        options = ", ".join(f"--{service}" for service in urls)
+        options = ", ".join(f"--{service}" for service in (*urls, "service"))
         raise BadInput(f"name at least one service to record from: {options}")
     return upstreams
 
@@ -106,7 +110,8 @@ def _with_requests(scenario: dict[str, Any], backend: "Backend", seed: int) -> d
     from nimbus_emu.language.yaml_source import Source
     from nimbus_emu.nimbus.replay.recorded_scenario import as_text, compact
 
-    result = run_loaded(load(Source("the recording", as_text(scenario))), backend, seed)
+    with backend.project.in_use():
+        result = run_loaded(load(Source("the recording", as_text(scenario))), backend, seed)
     if result.status != "passed":
         raise CheckFailed(f"it is saved, but does not replay:\n{result.message}")
     for index, request in result.played_back.items():
@@ -119,6 +124,7 @@ def _with_requests(scenario: dict[str, Any], backend: "Backend", seed: int) -> d
 @click.command()
 @click.option("-o", "--output", type=PATH, metavar="FILE", required=True, help="The scenario.")
 @_upstream_options
+@click.option("--service", "own", metavar="HOST[=URL]", multiple=True, help="A host of your own.")
 @click.option("--owner", type=int, metavar="ID", help="Your Telegram chat. Others are ignored.")
 @click.option("--allow", type=int, metavar="ID", multiple=True, help="Another chat to answer.")
 @click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, help="A device setting.")
@@ -128,6 +134,7 @@ def _with_requests(scenario: dict[str, Any], backend: "Backend", seed: int) -> d
 @device_options
 def record(
     output: Path,
+    own: tuple[str, ...],
     owner: int | None,
     allow: tuple[int, ...],
     settings: tuple[str, ...],
@@ -140,11 +147,12 @@ def record(
     """Run a device against real services, and save the conversation as a scenario."""
     from nimbus_emu.bench.bench import Bench
     from nimbus_emu.language.document import validate
-    from nimbus_emu.nimbus.device import Device, TurnProvider
+    from nimbus_emu.nimbus.device import TurnProvider
     from nimbus_emu.nimbus.replay.recorded_scenario import Transcriber, as_text
+    from nimbus_emu.nimbus.scenario import Scenario
     from nimbus_emu.services.telegram.people import OWNER_CHAT
 
-    upstreams, backend = _upstreams(urls), prepare(choice)
+    upstreams, backend = _upstreams(urls, own), prepare(choice)
     if output.exists():
         raise BadInput(f"{output} exists; choose another name or remove it")
     # Better to learn now than after the conversation.
@@ -156,9 +164,13 @@ def record(
         raise BadInput("--custom needs its model: --set custModel=NAME")
     named = [name for name in get_args(TurnProvider) if name in upstreams]
     written = {key: value for key, value in (("provider", named), ("settings", chosen)) if value}
-    device = validate(Device, written)
+    hosts: dict[str, list[Any]] = {name: [] for name in upstreams if name not in urls}
+    with backend.project.in_use():
+        device = validate(Scenario, {"device": written, "services": hosts, "steps": []}).device
     live = {"clock": start, "settings": {**chosen, "tgAllow": ",".join(map(str, chats))}}
-    with Bench(backend, device.model_copy(update=live), Hardware(seed=choice.seed)) as bench:
+    with Bench(
+        backend, device.model_copy(update=live), Hardware(seed=choice.seed), hosts=hosts
+    ) as bench:
         recorder = _listen(bench, upstreams, turns, as_json)
     if not recorder.turns:
         raise BadInput("no message came, so nothing is saved")

@@ -166,7 +166,7 @@ def replay(file: Path, choice: Choice, reports: Reports, verbose: bool, **wishes
     from nimbus_emu.language.yaml_source import Source
 
     text = "".join(_watch_size(_convert(file, None, **wishes), refuses=True))
-    with choice.project.in_use():
+    with choice.project.in_use(), choice.project.in_use():
         loaded = load(Source(f"{file} (as imported)", text))
     if not (turns := sum(step.verb == "turn" for step in loaded.scenario.steps)):
         click.echo("warning: no message is from a person, so only the boot is checked", err=True)

@@ -13,7 +13,7 @@ import click
 from nimbus_emu.cli.options import PATH, device_options, option, prepare
 from nimbus_emu.cli.report_options import Reports, report_options, write_reports
 from nimbus_emu.errors import BadInput
-from nimbus_emu.reports.plain_text import is_on_github
+from nimbus_emu.reports.plain_text import is_on_github, printable
 from nimbus_emu.targets.options import Choice
 
 if TYPE_CHECKING:
@@ -49,12 +49,21 @@ def show_results(
     return shown
 
 
+def _refresh_recordings(files: Sequence[Path], backend: "Backend", seed: int) -> None:
+    from nimbus_emu.nimbus.replay.refresh import refresh_recording
+
+    for file in files:
+        if count := refresh_recording(file, backend, seed):
+            click.echo(printable(f"rewrote {count} recorded request(s) in {file}"))
+
+
 @click.command()
 @click.argument("paths", nargs=-1, type=PATH)
 @device_options
 @report_options
 @click.option("--keep-state", type=PATH, metavar="DIR", help="Keep each final state in DIR.")
 @click.option("--update-snapshots", is_flag=True, help="Rewrite the snapshots that differ.")
+@click.option("--update-recordings", is_flag=True, help="Rewrite recorded requests that differ.")
 @workers_option
 @verbose_option
 def run(
@@ -63,6 +72,7 @@ def run(
     reports: Reports,
     keep_state: Path | None,
     update_snapshots: bool,
+    update_recordings: bool,
     workers: int,
     verbose: bool,
 ) -> None:
@@ -73,6 +83,8 @@ def run(
 
     files = find_scenarios(paths)
     backend = prepare(choice)
+    if update_recordings:
+        _refresh_recordings(files, backend, choice.seed)
     state_dirs = plan_folders(keep_state, files, backend) if keep_state else {}
     extras = {"updates_snapshots": update_snapshots, "keeps_chronicle": reports.needs_chronicle}
     with closing(run_files(backend, choice.seed, files, workers, state_dirs, **extras)) as running:

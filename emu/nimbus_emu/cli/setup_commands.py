@@ -1,12 +1,14 @@
-"""`init`, `build` and `doctor`."""
+"""`init`, `upgrade`, `build` and `doctor`."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import click
 
 from nimbus_emu.cli.options import PATH, option
 from nimbus_emu.errors import BadInput
+from nimbus_emu.reports.plain_text import printable
 from nimbus_emu.targets.options import Choice
 from nimbus_model.sources import FIRMWARE_DIR
 
@@ -14,7 +16,8 @@ from nimbus_model.sources import FIRMWARE_DIR
 @click.command()
 @click.argument("folder", metavar="[DIR]", type=PATH, default=".")
 @click.option("--firmware", is_flag=True, help="Also copy the firmware there, to be changed.")
-def init(folder: Path, firmware: bool) -> None:
+@click.option("--suite", is_flag=True, help="Also copy the shipped scenarios there.")
+def init(folder: Path, firmware: bool, suite: bool) -> None:
     """Start your own folder: an example, the editor schema and a GitHub workflow.
 
     Files that are there already are kept as they are.
@@ -24,8 +27,29 @@ def init(folder: Path, firmware: bool) -> None:
     from nimbus_emu.starter.origin import install_source
 
     source = install_source()
-    outcome = start_folder(folder, firmware, source)
+    outcome = start_folder(folder, firmware, source, suite)
     click.echo("\n".join(advice(folder, outcome, firmware, source)))
+
+
+@click.command()
+@click.argument("firmware", metavar="[DIR]", type=PATH, default="idf_component")
+@click.option("--base", type=PATH, metavar="DIR", help="What it was copied from, if not by init.")
+@click.option("--dry-run", is_flag=True, help="Only say what would change.")
+def upgrade(firmware: Path, base: Path | None, dry_run: bool) -> None:
+    """Merge this release's firmware into your copy, and keep your changes."""
+    from nimbus_emu.starter import upgrade as upgrading
+    from nimbus_emu.starter.base import base_of
+    from nimbus_emu.targets.workshop import read_sources, require_firmware
+
+    require_firmware(firmware)
+    changes = upgrading.plan(firmware, read_sources(base) if base else base_of(firmware))
+    lines = [f"{change.name}: {change.verdict}" for change in changes]
+    conflicts = sum(change.is_conflict for change in changes)
+    if changes and not dry_run:
+        lines.append(f"The files as they were are in {upgrading.apply(firmware, changes)}.")
+    summary = f"{len(changes)} file(s), {conflicts} to settle by hand."
+    click.echo(printable("\n".join([*lines, summary if changes else "It is up to date."])))
+    sys.exit(bool(conflicts))
 
 
 @click.group()
@@ -84,4 +108,4 @@ def doctor(plugin: tuple[Path, ...]) -> None:
         click.echo(f"{name:<8} {verdict}")
 
 
-COMMANDS = (init, build, doctor)
+COMMANDS = (init, upgrade, build, doctor)

@@ -6,6 +6,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterable
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,6 +32,8 @@ def _subjects(
 
     files, backend = find_scenarios(tuple(paths)), prepare(choice)
     needs = {Capability.TRIPWIRE, *[Capability.CPP] * (kind == "alloc")}
+    if kind == "network" and Capability.TRIPWIRE not in backend.capabilities:
+        needs = {Capability.SERVICES}
     if missing := ", ".join(sorted(needs - backend.capabilities)):
         raise BadInput(f"sweep {kind} needs {missing}, which {backend.name} lacks; try native")
     subjects = []
@@ -46,8 +49,10 @@ def _subjects(
 def _replay_command(kind: str, verdict: "Verdict", choice: Choice, card: bool | None) -> str:
     words = ["nimbus-emu", "sweep", kind, str(verdict.path), "--at", str(verdict.point)]
     words += ["--target", choice.name, "--seed", str(choice.seed)]
-    words += ["--firmware", str(choice.firmware)] if choice.firmware else []
-    words += ["--tunnel"] * choice.tunnel + ["--sanitize"] * choice.sanitize
+    for name, value in asdict(choice).items():
+        if value and name not in ("target", "seed"):
+            for each in value if isinstance(value, tuple) else [value]:
+                words += [f"--{name}"] if each is True else [f"--{name}", str(each)]
     return shlex.join(words if card is None else [*words, "--card" if card else "--no-card"])
 
 
@@ -105,7 +110,8 @@ def sweep(
     from nimbus_emu.hunt.sweep import Trial
 
     subjects = _subjects(kind, paths, choice, card)
-    workers = workers or os.cpu_count() or 1
+    is_single = any(subject.backend.is_single for subject in subjects)
+    workers = 1 if is_single else workers or os.cpu_count() or 1
     if at:
         trials = [Trial.at(subject, Point.parse(at)) for subject in subjects]
     else:

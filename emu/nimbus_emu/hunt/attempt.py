@@ -15,9 +15,11 @@ from nimbus_emu.errors import BadInput, CheckFailed
 from nimbus_emu.language.document import Limits, Loaded
 from nimbus_emu.language.step import Step, numbered
 from nimbus_emu.services.mishaps import MishapKind
-from nimbus_emu.targets.base import Backend, Route
+from nimbus_emu.targets.base import Backend, Capability, Route
+from nimbus_model.board.tripwire import Tripwire
 
 BAD_ROUTES = tuple(route for route in get_args(Route) if route != "up")
+_RESTARTS = {"power": Capability.POWER, "soft": Capability.SOFT_REBOOT}
 
 
 class Point(NamedTuple):
@@ -32,7 +34,7 @@ class Point(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        match = re.fullmatch(r"([0-9]{1,7}):([\w.]{1,30}):([1-9][0-9]{0,8})", text, re.ASCII)
+        match = re.fullmatch(r"([0-9]{1,7}):([\w.:-]{1,300}):([1-9][0-9]{0,8})", text, re.ASCII)
         if not match:
             raise BadInput(f"--at {text}: expected STEP:COUNTER:NUMBER, as a sweep prints it")
         return cls(int(match[1]), match[2], int(match[3]))
@@ -75,7 +77,7 @@ def flat_steps(steps: Sequence[Step]) -> Iterator[Step]:
 
 class _Attempt:
     def __init__(self, loaded: Loaded, bench: Bench, point: Point, is_altered: bool) -> None:
-        self._is_altered = is_altered
+        self._is_altered, self._able = is_altered, bench.backend.capabilities
         self._scenario, self._bench, self._point = loaded.scenario, bench, point
         self._steps = list(flat_steps(loaded.scenario.steps))
         # A fault may cost heap for a moment, so the scenario's limits do not apply.
@@ -108,14 +110,17 @@ class _Attempt:
 
     def _play_with_fault(self) -> None:
         bench, point, seen = self._bench, self._point, self.seen
-        mishaps, tripwire = bench.services.mishaps, bench.target.tripwire
+        mishaps, has_tripwire = bench.services.mishaps, Capability.TRIPWIRE in self._able
+        # A target without one can still have its network swept.
+        tripwire = bench.target.tripwire if has_tripwire else Tripwire()
         mishaps.requests.clear()
         mishaps.hosts.clear()
         if point.mishap:
             mishaps.plan(*point.mishap, spared=point.number - 1)
         if point.route:
             bench.change_route(*point.route)
-        tripwire.arm(*((point.counter, point.number) if point.number else ()))
+        is_counted = point.number and not point.mishap and not point.route
+        tripwire.arm(*((point.counter, point.number) if is_counted else ()))
         try:
             seen.answer = self._play(point.step)
         except CheckFailed:
@@ -124,7 +129,9 @@ class _Attempt:
             bench.timeline.cancel_side_tasks()
         seen.counts, seen.requests = tripwire.counts(), dict(mishaps.requests)
         seen.services = [
-            name for name, each in bench.services.by_name.items() if each.HOST in mishaps.hosts
+            name
+            for name, each in bench.services.by_name.items()
+            if each.HOST in mishaps.hosts and Capability.ROUTES in self._able
         ]
         seen.victim = tripwire.victim
         if point.mishap and point.mishap[0] not in mishaps.unmet:
@@ -160,8 +167,20 @@ class _Attempt:
         firmware.wait_until_idle()
         seen.free = firmware.read_figures()
         # Only what is stored counts.
-        self._runner.step(Step.model_validate({"reboot": "power"}))
+        if kind := next((kind for kind, need in _RESTARTS.items() if need in self._able), None):
+            self._runner.step(Step.model_validate({"reboot": kind}))
         seen.holdings = firmware.read_stored(self._steps)
+        for index, probe in enumerate(self._scenario.probes):
+            seen.holdings.items[f"the answer to probe {index + 1}"] = self._read(probe)
+
+    def _read(self, probe: Step) -> Any:
+        try:
+            return self._runner.probe(probe, ())
+        except CheckFailed as failure:
+            # Half-way, what it reads may not exist yet. One that never works would compare nothing.
+            if self._point == Point(len(self._steps)):
+                raise CheckFailed(f"a probe fails after the last step: {failure}") from None
+            return str(failure)
 
 
 def attempt(
@@ -172,8 +191,10 @@ def attempt(
     A scenario that `is_altered` runs on other hardware than its expectations were written for.
     """
     device = loaded.scenario.device
-    hardware = device.hardware(seed, Path(loaded.source.name))
-    with backend.project.in_use(), Bench(backend, device, hardware) as bench:
+    with backend.project.in_use():
+        hardware = device.hardware(seed, Path(loaded.source.name))
+    hosts = loaded.scenario.services
+    with backend.project.in_use(), Bench(backend, device, hardware, hosts=hosts) as bench:
         trial = _Attempt(loaded, bench, point, is_altered)
         try:
             trial.run()

@@ -1,6 +1,6 @@
 """A whole scenario, and how one is loaded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypeVar
@@ -12,6 +12,7 @@ from pydantic import (
     model_validator,
 )
 
+from nimbus_emu.language.canned import Hosts, declared_hosts
 from nimbus_emu.language.expect import CheckKey, Expect
 from nimbus_emu.language.open_node import Invalid, schema_with_keys
 from nimbus_emu.language.step import Step, VerbKey, all_steps
@@ -104,11 +105,32 @@ class BaseScenario(Node):
     """Runs it with each combination of these values for `device`'s keys, such as `provider`."""
     limits: Limits = Field(default_factory=Limits)
     boot: Boot = Field(default_factory=Boot)
+    services: Hosts = {}
+    """Hosts of your own, which the firmware dials by name, each with its answers."""
+    probes: list[Step] = []
+    """Reads whose answers a sweep compares. A run makes them after its last step."""
     steps: list[Step]
     recording: list[Any] = []
     version: Literal[1] | None = None
     """As in Wokwi's scenario files."""
     author: Text | None = None
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _with_its_hosts(cls, data: Any, read: Callable[[Any], Self]) -> Self:
+        hosts = data.get("services") if isinstance(data, dict) else None
+        token = declared_hosts.set(tuple(map(str, hosts)) if isinstance(hosts, dict) else ())
+        try:
+            return read(data)
+        finally:
+            declared_hosts.reset(token)
+
+    @model_validator(mode="after")
+    def _check_probes(self) -> Self:
+        for index, probe in enumerate(self.probes):
+            if not probe.kind.CAN_PROBE:
+                raise problem(f"`{probe.kind.NAME}` reads nothing to compare", "probes", index)
+        return self
 
     @model_validator(mode="after")
     def _check_length(self) -> Self:
@@ -120,9 +142,13 @@ class BaseScenario(Node):
 
     def needs(self) -> Iterator[str]:
         yield from (*self.requires, *self.device.needs())
-        for step in all_steps(self.steps):
+        for step in all_steps([*self.steps, *self.probes]):
             yield from step.kind.needs(step.body)
+        if self.services:
+            yield Capability.SERVICES
         if self.limits.model_dump(exclude_none=True):
+            yield Capability.FIGURES
+        if self.limits.tls_sessions is not None:
             yield Capability.NIMBUS
         if self.limits.stack_headroom is not None:
             yield Capability.CPP

@@ -5,7 +5,8 @@ from nimbus_emu.targets.base import Backend
 
 
 def reason_to_skip(scenario: BaseScenario, backend: Backend) -> str | None:
-    missing = {*scenario.needs()} - backend.capabilities
+    with backend.project.in_use():
+        missing = {*scenario.needs()} - backend.capabilities
     if not missing:
         return None
     hint = next((f" {words}" for words, gives in backend.remedies if missing <= gives), "")

@@ -19,6 +19,8 @@ class VerbKey(Key):
     KIND = "verb"
     # The capabilities without which a scenario that has such a step is skipped.
     NEEDS: ClassVar[tuple[str, ...]] = ()
+    # Whether its result is a reading, which may stand in `probes`.
+    CAN_PROBE: ClassVar[bool] = False
 
     @classmethod
     def needs(cls, body: Any) -> Iterable[str]:

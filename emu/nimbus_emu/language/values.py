@@ -169,7 +169,10 @@ class OneOf:
     def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
         return {"type": "string", "enum": [*self.names()]}
 
+    def allowed(self) -> list[str]:
+        return [*self.names()]
+
     def _check(self, value: Any) -> str:
-        if value not in (names := [*self.names()]):
+        if value not in (names := self.allowed()):
             raise problem(f"`{value}` should be one of {', '.join(names)}")
         return str(value)

@@ -45,6 +45,7 @@ _FIGURE = re.compile(r" ([\w.]+)=([0-9]+)(?= |$)")
 
 class NimbusFirmware(Firmware):
     NAME, SCENARIO, MASKED_KEYS = "nimbus", Scenario, MASKED_KEYS
+    HAS_TURNS = True
     OUT_OF_MEMORY = "operator new failed|no memory for|out of memory"
     HEALTH_STEP = {"turn": {"say": "Are you still there?", "llm": {"reply": "Yes."}}}
     rig: NimbusRig
@@ -177,7 +178,7 @@ class NimbusFirmware(Firmware):
         return not self._is_virtual and (has_no_bot or self.rig.monitor.boot.has_failed_poll)
 
     def _connect_stand_ins(self) -> dict[str, str]:
-        device, stand_ins = self.device, self.services
+        device = self.device
         heap = {"free_heap": device.free_heap, "largest_block": device.largest_block}
         options = {
             **device.options.model_dump(exclude_unset=True),
@@ -188,7 +189,7 @@ class NimbusFirmware(Firmware):
         for service, prefix in _SETTING_PREFIXES.items():
             host = HOSTS[service]
             settings[f"{prefix}Base"] = f"https://{host}"
-            settings[f"{prefix}Dial"] = self.rig.target.expose(host, stand_ins.acceptor(service))
+            settings[f"{prefix}Dial"] = self.rig.addresses[service]
         return settings
 
     def _owner_settings(self) -> dict[str, str]:

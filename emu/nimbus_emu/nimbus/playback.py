@@ -77,6 +77,6 @@ class Playback:
         return CheckFailed(
             f"{problem}; the nearest request is number {nearest + 1} (- recorded, + now)\n"
             f"{difference(self._bodies[nearest], body)}\n"
-            "Record again, or delete that `request` to accept any.",
+            "Use --update-recordings, record again, or delete that `request` to accept any.",
             ("recording", nearest, "request"),
         )

@@ -27,7 +27,7 @@ class Scenario(BaseScenario):
 
     def needs(self) -> Iterator[str]:
         yield from super().needs()
-        if any(map(_writes, all_steps(self.steps))):
+        if any(map(_writes, all_steps([*self.steps, *self.probes]))):
             yield Capability.WRITES
 
     def on_device(self, device: BaseDevice) -> Self:

@@ -27,7 +27,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "nimbus(**device): the `device` keys for the nimbus fixture")
+    config.addinivalue_line(
+        "markers", "nimbus(**device): `device` keys and `services` for the fixture"
+    )
 
 
 def _is_scenario(path: Path, config: pytest.Config) -> bool:

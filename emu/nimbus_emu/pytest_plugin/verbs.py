@@ -1,5 +1,6 @@
 """The scenario verbs for Python tests. Arguments are the YAML keys, and the same checks apply."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, cast
@@ -34,8 +35,8 @@ def _scenario(data: dict[str, Any], backend: Backend) -> Scenario:
 
 
 class Nimbus:
-    def __init__(self, runner: Runner, backend: Backend) -> None:
-        self._runner, self._backend = runner, backend
+    def __init__(self, runner: Runner, backend: Backend, services: Any = None) -> None:
+        self._runner, self._backend, self._services = runner, backend, services or {}
         self.dut = Dut(runner.bench)
 
     def turn(self, say: str = "", **keys: Any) -> TurnResult:
@@ -80,9 +81,10 @@ class Nimbus:
     def step(self, **keys: Any) -> Any:
         """Any step, as it would stand in a scenario."""
         __tracebackhide__ = True
-        scenario = _scenario({"steps": [keys]}, self._backend)
+        scenario = _scenario({"services": self._services, "steps": [keys]}, self._backend)
         try:
-            return self._runner.step(scenario.steps[0])
+            with self._backend.project.in_use():
+                return self._runner.step(scenario.steps[0])
         except CheckFailed as failure:
             message = f"{failure}\n{serial_tail(self._runner.bench)}"
         raise CheckFailed(message)
@@ -92,10 +94,15 @@ class Nimbus:
 def booted_device(request: pytest.FixtureRequest) -> Iterator[Nimbus]:
     marker = request.node.get_closest_marker("nimbus")
     backend = backend_for(request.node)
-    scenario = _scenario({"device": dict(marker.kwargs) if marker else {}, "steps": []}, backend)
-    hardware = scenario.device.hardware(choice_of(request.config).seed, request.path)
-    with Bench(backend, scenario.device, hardware) as bench:
+    device = dict(marker.kwargs) if marker else {}
+    services = device.pop("services", {})
+    scenario = _scenario({"device": device, "services": services, "steps": []}, backend)
+    with backend.project.in_use():
+        hardware = scenario.device.hardware(choice_of(request.config).seed, request.path)
+    with Bench(backend, scenario.device, hardware, hosts=scenario.services) as bench:
         updates = request.config.getoption("nimbus_update_snapshots")
         runner = Runner(bench, scenario.limits, Snapshots(request.path.parent, updates))
         runner.boot(scenario.boot.expect)
-        yield Nimbus(runner, backend)
+        yield Nimbus(runner, backend, services)
+        for refusal in bench.refused_connections():
+            warnings.warn(refusal, stacklevel=1)

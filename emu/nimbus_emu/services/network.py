@@ -1,6 +1,6 @@
 """All the stand-ins of one device, and the connections to them."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -8,9 +8,11 @@ from nimbus_emu.plugins import current_project
 from nimbus_emu.services.ledger import Ledger
 from nimbus_emu.services.mishaps import Mishaps
 from nimbus_emu.services.service import Service, Surroundings
-from nimbus_emu.wire.http import Handler, ServerConnection
+from nimbus_emu.wire.http import Call, Handler, Request, ServerConnection
 from nimbus_emu.wire.link import Acceptor, Link
 from nimbus_emu.wire.timers import Timers
+
+_REQUESTS_KEPT = 10_000
 
 
 class Network:
@@ -31,6 +33,13 @@ class Network:
         self.handlers: dict[str, Handler] = {**self.by_name}
         # Endpoints that have a second name.
         self.aliases: dict[str, str] = {}
+        # The services that a firmware dials by name, by their hosts.
+        self.named_hosts = {
+            each.HOST: name for name, each in self.by_name.items() if each.IS_DIALLED_BY_NAME
+        }
+        # The latest requests to those hosts, and how many there have been.
+        self.requests: deque[tuple[str, Request]] = deque(maxlen=_REQUESTS_KEPT)
+        self.request_count = 0
         self._connections: dict[str, list[ServerConnection]] = defaultdict(list)
 
     def acceptor(self, service: str) -> Acceptor:
@@ -41,8 +50,16 @@ class Network:
             connection.hang_up()
 
     def _accept(self, service: str, link: Link) -> ServerConnection:
-        served = partial(self.mishaps.serve, self.handlers[service], self.by_name[service])
-        connection = ServerConnection(served, self.ledger.refusals.append, link)
+        connection = ServerConnection(
+            partial(self._serve, service), self.ledger.refusals.append, link
+        )
         still_open = [each for each in self._connections[service] if each.is_open]
         self._connections[service] = [*still_open, connection]
         return connection
+
+    def _serve(self, name: str, call: Call) -> None:
+        service = self.by_name[name]
+        if service.HOST in self.named_hosts:
+            self.requests.append((service.HOST, call.request))
+            self.request_count += 1
+        self.mishaps.serve(self.handlers[name], service, call)

@@ -39,7 +39,9 @@ class Service(Part):
     """
 
     KIND = "service"
-    HOST: ClassVar[str]
+    HOST: str
+    # Whether a firmware finds it by that name, rather than being provisioned with its address.
+    IS_DIALLED_BY_NAME: ClassVar[bool] = True
     # The key that it accepts.
     SECRET: ClassVar[str] = ""
     # The names by which a `fault` chooses requests. Without any, its own name means them all.
@@ -54,21 +56,29 @@ class Service(Part):
     def attach(cls, around: Surroundings) -> Self:
         return cls(around)
 
+    @property
+    def name(self) -> str:
+        return self.NAME
+
     def endpoint_of(self, request: Request) -> str:
-        return endpoint_of(request) if self.ENDPOINTS else self.NAME
+        return endpoint_of(request) if self.ENDPOINTS else self.name
 
     def answer(self, request: Request) -> Response:
         """Raise a `Refusal` for what the real service would turn down. That fails the step."""
         raise Refusal(404, "it answers nothing")
 
+    def time_taken_us(self) -> int:
+        """How late the answer that it has just given arrives."""
+        return 0
+
     def __call__(self, call: Call) -> None:
         request, ledger = call.request, self.around.ledger
-        ledger.record(
-            self.NAME, {"call": f"{request.method} {request.target}", "body": request.body}
-        )
+        line = f"{request.method} {request.target}"
+        ledger.record(self.name, {"call": line, "body": request.content})
         try:
             delay_us = ledger.raise_injected(self.endpoint_of(request))
-            self.around.timers.call_later(delay_us, partial(call.respond, self.answer(request)))
+            respond = partial(call.respond, self.answer(request))
+            self.around.timers.call_later(delay_us + self.time_taken_us(), respond)
         except Refusal as refusal:
-            ledger.note_refusal(f"{self.HOST} {request.method} {request.target}", refusal)
+            ledger.note_refusal(f"{self.HOST} {line}", refusal)
             call.respond(refusal.response({"error": str(refusal)}))

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from nimbus_emu.starter.contents import FIRMWARE, SCENARIOS, SOURCE_SETTING, WORKFLOW
+from nimbus_emu.starter.contents import FIRMWARE, SCENARIOS, SOURCE_SETTING, SUITE, WORKFLOW
 from nimbus_emu.starter.folder import Outcome
 
 
@@ -23,7 +23,8 @@ def advice(folder: Path, outcome: Outcome, has_firmware: bool, source: str | Non
         yield f"  cd {_for_shell(folder)}"
     if has_firmware:
         yield f"  nimbus-emu run {SCENARIOS} --firmware {FIRMWARE}  # yours, on your firmware"
-        yield f"  nimbus-emu run --firmware {FIRMWARE}            # the shipped suite, on it"
+        if SUITE not in (*outcome.written, *outcome.kept):
+            yield f"  nimbus-emu run --firmware {FIRMWARE}            # the shipped suite, on it"
     else:
         yield f"  nimbus-emu run {SCENARIOS}"
     if WORKFLOW in outcome.written and not source:

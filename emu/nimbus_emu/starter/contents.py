@@ -9,12 +9,15 @@ from nimbus_emu.targets.native_build import DEBIAN_PACKAGES
 
 FIRMWARE = "idf_component"
 SCENARIOS = "scenarios"
+SUITE = f"{SCENARIOS}/suite"
 WORKFLOW = ".github/workflows/nimbus.yml"
 SOURCE_SETTING = "NIMBUS_EMU_SOURCE"
 _SCHEMA = "scenario.schema.json"
 
 
-def starter_files(has_firmware: bool, source: str | None) -> dict[str, bytes]:
+def starter_files(
+    has_firmware: bool, source: str | None, has_suite: bool = False
+) -> dict[str, bytes]:
     """By path. `source` is where the workflow installs nimbus-emu from, if that is known."""
     templates = Environment(
         loader=PackageLoader("nimbus_emu.starter"),
@@ -30,6 +33,7 @@ def starter_files(has_firmware: bool, source: str | None) -> dict[str, bytes]:
         scenarios=SCENARIOS,
         setting=SOURCE_SETTING,
         source=source,
+        has_suite=has_suite,
         packages=DEBIAN_PACKAGES,
     )
     example = templates.get_template("example.yaml.jinja").render(schema=_SCHEMA)

@@ -1,11 +1,11 @@
 """All that the runner may know of a target: serial bytes, connections, power, time and flash."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Literal, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
 
 from nimbus_emu.errors import TargetUnavailable
 from nimbus_emu.plugins import Part, Project
@@ -32,6 +32,10 @@ class Capability(StrEnum):
     EXACT_STACK = "exact_stack"
     TRIPWIRE = "tripwire"
     CPP = "cpp"
+    SERVICES = "services"
+    ROUTES = "routes"
+    FIGURES = "figures"
+    CURRENT_PORT = "current_port"
 
 
 EVERYTHING: frozenset[str] = frozenset(Capability)
@@ -41,6 +45,7 @@ ON_A_CHIP = EVERYTHING - {
     Capability.EXACT_HEAP,
     Capability.CARD,
     Capability.TRIPWIRE,
+    Capability.ROUTES,
 }
 
 
@@ -68,6 +73,8 @@ class Dialect:
     has_tunnel: bool = True
     # For a board that holds its owner's data: restarts it, after replacing its settings if given.
     restart_board: Callable[[Converse, dict[str, str] | None], None] | None = None
+    # What else its `Firmware` was told, such as the rest of a profile.
+    details: Any = None
 
 
 @dataclass(frozen=True)
@@ -137,7 +144,7 @@ class Target(Part, ABC):
 
     @abstractmethod
     def expose(self, host: str, accept: Acceptor) -> str:
-        """Serve `host` over TLS. Returns the address that the firmware must dial."""
+        """Serve `host`, by its name if possible. Returns an address that needs no name server."""
 
     @abstractmethod
     def authority_pem(self) -> str:
@@ -155,8 +162,12 @@ class Target(Part, ABC):
         """Change NVS while the power is off."""
 
     def change_route(self, host: str, route: Route) -> None:
-        """What new connections to `host` meet. Only for a target with a tripwire."""
+        """What new connections to `host` meet. Only for a target with `routes`."""
         raise NotImplementedError
+
+    def refused_connections(self) -> Collection[str]:
+        """The names and addresses that the device has dialled, and that nothing was exposed at."""
+        return ()
 
     def change_card(self, action: str) -> None:
         """`remove`, `insert`, `fill` or `free`. Only for a target with that capability."""

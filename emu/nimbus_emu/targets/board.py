@@ -93,6 +93,7 @@ class BoardTarget(SerialOnly, WallClockTarget):
         is_guarded = bool(dialect.restart_board) and not choice.reprovision
         is_tunnelled = dialect.has_tunnel and not is_guarded
         able = whole - {Capability.PROVISIONING, Capability.WRITES} if is_guarded else whole
+        able -= set() if is_tunnelled else {Capability.SERVICES}
         remedies = [("without --url", http), *[("without --reprovision", whole)] * is_guarded]
         backend = Backend(
             cls.NAME,

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from nimbus_emu.errors import TargetUnavailable
-from nimbus_emu.targets.base import ON_A_CHIP, Backend, Dialect, Hardware, SerialOnly
+from nimbus_emu.targets.base import ON_A_CHIP, Backend, Capability, Dialect, Hardware, SerialOnly
 from nimbus_emu.targets.chosen_image import chosen_image, usable_with_an_image
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.emulator_process import die_with_parent
@@ -50,7 +50,8 @@ class EspEmuTarget(SerialOnly, EmulatedTarget, WallClockTarget):
     def backend(cls, choice: Choice, dialect: Dialect) -> Backend:
         program, (image, firmware, elf) = find_espemu(), chosen_image(choice, "board")
         create = partial(cls, program, image, dialect.http_port)
-        backend = Backend(cls.NAME, firmware, ON_A_CHIP, create, elf=elf)
+        able = ON_A_CHIP if dialect.has_tunnel else ON_A_CHIP - {Capability.SERVICES}
+        backend = Backend(cls.NAME, firmware, able, create, elf=elf)
         # It cannot be kept from the internet and still reach the stand-ins by its own network.
         return through_serial(backend) if dialect.has_tunnel else backend
 

@@ -73,17 +73,29 @@ class _Connection:
             peer.closed()
 
 
+class _Stray(NamedTuple):
+    """A connection to someone else's loopback port, which an older port lets the firmware make."""
+
+    id: int
+
+    def announce(self) -> str:
+        return f" {self.id} 0 c"
+
+
 class Lockstep:
     """One boot's control socket and connections. Raises OSError when the process has died."""
 
     def __init__(
-        self, control: socket.socket, servers: dict[int, tuple[socket.socket, Acceptor]]
+        self,
+        control: socket.socket,
+        servers: dict[int, tuple[socket.socket, Acceptor]],
+        strays: set[str],
     ) -> None:
-        self._control, self._servers = control, servers
+        self._control, self._servers, self._strays = control, servers, strays
         control.settimeout(_PATIENCE_S)
         self._lines = control.makefile("rb")
         self._connections: dict[int, _Connection] = {}
-        self.changed: dict[int, _Connection] = {}
+        self.changed: dict[int, _Connection | _Stray] = {}
         self.serial_input = b""
         self.http_port = 0
 
@@ -104,8 +116,14 @@ class Lockstep:
     def deliver(self, records: list[bytes]) -> None:
         for at in range(0, len(records), 4):
             connection_id, sent, read = map(int, records[at : at + 3])
+            port = connection_id & 0xFFFF
+            if connection_id not in self._connections and port not in self._servers:
+                self._strays.add(f"{LOOPBACK}:{port}")
+                if records[at + 3] != b"c":
+                    self.changed[connection_id] = _Stray(connection_id)
+                continue
             while connection_id not in self._connections:
-                self._accept(connection_id & 0xFFFF)
+                self._accept(port)
             self._connections[connection_id].catch_up(sent, read)
             if records[at + 3] == b"c":
                 self._connections.pop(connection_id).end()
@@ -125,8 +143,6 @@ class Lockstep:
             self._connections.popitem()[1].end()
 
     def _accept(self, port: int) -> None:
-        if port not in self._servers:
-            raise ConnectionError(f"the firmware connected to port {port}, which is no stand-in")
         server, accept = self._servers[port]
         stream, (_, client_port) = server.accept()
         connection = self._add(client_port << 16 | port, stream)

@@ -2,11 +2,12 @@
 
 import socket
 import subprocess
+import tempfile
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from nimbus_emu.errors import TargetUnavailable
+from nimbus_emu.errors import CheckFailed, TargetUnavailable
 from nimbus_emu.targets.base import EVERYTHING, Backend, Capability, Dialect, Hardware, Route
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.lockstep import Lockstep
@@ -15,12 +16,13 @@ from nimbus_emu.targets.options import Choice
 from nimbus_emu.targets.same_core import SameCore
 from nimbus_emu.targets.sanitizer import fail_on_report
 from nimbus_emu.targets.tunnel import through_serial
-from nimbus_emu.wire.link import Acceptor, DeadLink, DeafPeer, Link, Peer
+from nimbus_emu.wire.addresses import addresses_of
+from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
 from nimbus_emu.wire.sockets import LOOPBACK
-from nimbus_emu.wire.tls import TlsServer, authority_pem
+from nimbus_emu.wire.tls import authority_pem, secured
 from nimbus_model.board.flash import partitions
 from nimbus_model.board.profile import n16r8
-from nimbus_model.board.tripwire import Tripwire
+from nimbus_model.board.tripwire import BLOCKED_PORTS_MAX, Tripwire
 from nimbus_model.sources import FIRMWARE_DIR
 
 
@@ -62,6 +64,8 @@ class NativeTarget(EmulatedTarget):
         self._lockstep: Lockstep | None = None
         self._servers: dict[int, tuple[socket.socket, Acceptor]] = {}
         self._exposed: dict[str, tuple[int, Acceptor]] = {}
+        self._refusals = tempfile.NamedTemporaryFile(prefix="nimbus-emu-")  # noqa: SIM115
+        self._strays: set[str] = set()
         self._now_us = self._boot_us = 0
         self._is_starting = False
 
@@ -76,7 +80,12 @@ class NativeTarget(EmulatedTarget):
 
     def power_on(self, soft_reset: bool = False) -> None:
         ours, theirs = socket.socketpair()
-        self._lockstep = Lockstep(ours, self._servers)
+        self._lockstep = Lockstep(ours, self._servers, self._strays)
+        hosts = (
+            f"{address}={port}"
+            for host, (port, _) in self._exposed.items()
+            for address in addresses_of(host)
+        )
         environment = port_environment(
             self.state.flash,
             self.state.card,
@@ -84,6 +93,8 @@ class NativeTarget(EmulatedTarget):
             tls_send_buffer=self.profile.tls_send_buffer,
             seed=self.next_seed(),
             tripwire=self.tripwire.path,
+            hosts=" ".join(hosts),
+            refusals=self._refusals.name,
             control_socket=theirs.fileno(),
             soft_reset=1 if soft_reset else None,
         )
@@ -142,17 +153,21 @@ class NativeTarget(EmulatedTarget):
     def expose(self, host: str, accept: Acceptor) -> str:
         server = socket.create_server((LOOPBACK, 0))
         port = server.getsockname()[1]
-        self._servers[port] = server, partial(TlsServer, host, accept)
+        self._servers[port] = server, secured(host, accept)
         self._exposed[host] = port, accept
         return f"{LOOPBACK}:{port}"
 
     def change_route(self, host: str, route: Route) -> None:
         port, accept = self._exposed[host]
-        name = "other.invalid" if route == "bad_certificate" else host
-        secured: Acceptor = partial(TlsServer, name, accept)
-        acceptor = DeafPeer if route == "stalled_handshake" else secured
-        self._servers[port] = self._servers[port][0], acceptor
-        self.tripwire.block(port, route)
+        self._servers[port] = self._servers[port][0], secured(host, accept, route)
+        try:
+            self.tripwire.block(port, route)
+        except (IndexError, RuntimeError):
+            raise CheckFailed(f"at most {BLOCKED_PORTS_MAX} routes can be down at once") from None
+
+    def refused_connections(self) -> set[str]:
+        logged = Path(self._refusals.name).read_text(errors="replace")
+        return {*logged.splitlines(), *self._strays}
 
     def authority_pem(self) -> str:
         return authority_pem()
@@ -161,6 +176,7 @@ class NativeTarget(EmulatedTarget):
         for server, _ in self._servers.values():
             server.close()
         self.tripwire.close()
+        self._refusals.close()
         super().close()
 
     def _stop(self) -> str:

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import sys
 import tempfile
 from contextlib import ExitStack, closing, suppress
 from functools import partial
@@ -10,20 +9,20 @@ from pathlib import Path
 from typing import IO, Any
 
 from nimbus_emu.errors import TargetUnavailable
-from nimbus_emu.targets import qemu_relay
-from nimbus_emu.targets.base import ON_A_CHIP, Backend, Dialect, Hardware
+from nimbus_emu.targets.base import ON_A_CHIP, Backend, Capability, Dialect, Hardware, Route
 from nimbus_emu.targets.chosen_image import chosen_image, usable_with_an_image
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.emulator_process import die_with_parent
 from nimbus_emu.targets.image import flashed_state
 from nimbus_emu.targets.one_banner import OneBanner
 from nimbus_emu.targets.options import Choice
+from nimbus_emu.targets.qemu_network import GuestNetwork
 from nimbus_emu.targets.qemu_program import find_qemu
 from nimbus_emu.targets.tunnel import through_serial
 from nimbus_emu.targets.wall_clock import WallClockTarget
 from nimbus_emu.wire.link import Acceptor, Link, Peer
 from nimbus_emu.wire.sockets import LOOPBACK, Reactor, free_port
-from nimbus_emu.wire.tls import TlsServer, authority_pem
+from nimbus_emu.wire.tls import authority_pem
 
 # An N16R8. `idf.py qemu` would give it 32 MB, which hides exhaustion, and turn its watchdogs off.
 _MACHINE = "-machine esp32s3 -m 8M -global driver=ssi_psram,property=is_octal,value=true"
@@ -55,7 +54,7 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
     def backend(cls, choice: Choice, dialect: Dialect) -> Backend:
         program, (image, firmware, elf) = find_qemu(), chosen_image(choice, "qemu")
         create = partial(cls, program, image, dialect.http_port)
-        backend = Backend(cls.NAME, firmware, ON_A_CHIP, create, elf=elf)
+        backend = Backend(cls.NAME, firmware, ON_A_CHIP | {Capability.ROUTES}, create, elf=elf)
         return through_serial(backend) if choice.tunnel else backend
 
     def __init__(
@@ -64,7 +63,7 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
         super().__init__(hardware, flashed_state(image, hardware))
         self._program, self._guest_http_port = program, http_port
         self._reactor = Reactor()
-        self._forwards: list[str] = []
+        self._network = GuestNetwork(self._reactor)
         self._http_port = 0
         self._running = ExitStack()
         self._qemu: Any = None
@@ -73,17 +72,15 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
 
     def power_on(self) -> None:
         self._http_port = free_port()
-        # Restricted, the guest reaches the stand-ins and nothing else.
-        network = ["user", "model=open_eth", "restrict=on", *self._forwards]
-        if self._guest_http_port:
-            network.append(f"hostfwd=tcp:{LOOPBACK}:{self._http_port}-:{self._guest_http_port}")
+        forward = f"hostfwd=tcp:{LOOPBACK}:{self._http_port}-:{self._guest_http_port}"
+        network = self._network.arguments(*[forward] * bool(self._guest_http_port))
         logs = self._running.enter_context(tempfile.TemporaryDirectory(prefix="nimbus-emu-"))
         self._qemu = _launch(
             logs,
             qemu_image_path=str(self.state.flash),
             qemu_prog_path=self._program,
             qemu_cli_args=f"{_CONSOLE} {_MACHINE}",
-            qemu_extra_args=shlex.join(["-nic", ",".join(network), "-seed", str(self.next_seed())]),
+            qemu_extra_args=shlex.join([*network, "-seed", str(self.next_seed())]),
             start_new_session=True,
             preexec_fn=die_with_parent,
         )
@@ -103,12 +100,13 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
         return self._reactor.connect(self._http_port, peer)
 
     def expose(self, host: str, accept: Acceptor) -> str:
-        port = self._reactor.listen(partial(TlsServer, host, accept))
-        address = f"10.0.2.{100 + len(self._forwards)}:443"
-        # A plain guestfwd would carry one connection only.
-        relay = shlex.join([sys.executable, "-I", "-S", qemu_relay.__file__, str(port)])
-        self._forwards.append(f"guestfwd=tcp:{address}-cmd:{relay.replace(',', ',,')}")
-        return address
+        return self._network.expose(host, accept)
+
+    def change_route(self, host: str, route: Route) -> None:
+        self._network.routes[host] = route
+
+    def refused_connections(self) -> set[str]:
+        return self._network.refused
 
     def authority_pem(self) -> str:
         return authority_pem()

@@ -47,7 +47,7 @@ def find_qemu() -> str:
     for program in _candidates():
         if objection := _objection_to(program):
             objections.append(objection)
-        elif importlib.util.find_spec("pytest_embedded_qemu"):
+        elif all(map(importlib.util.find_spec, ("pytest_embedded_qemu", "dpkt"))):
             return program
         else:
             raise TargetUnavailable(

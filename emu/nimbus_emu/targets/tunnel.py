@@ -8,9 +8,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from nimbus_emu.targets.base import Backend, Hardware, Target
+from nimbus_emu.targets.base import Backend, Capability, Hardware, Target
+from nimbus_emu.wire.addresses import addresses_of
 from nimbus_emu.wire.link import Acceptor, Link, Peer
-from nimbus_emu.wire.tls import TlsServer, authority_pem
+from nimbus_emu.wire.tls import authority_pem, secured
 
 _MARK = b"\xfe"
 _PAYLOAD_MAX = 360
@@ -42,6 +43,7 @@ class Tunnelled(Target):
         self._inner, self._carries_http = inner, carries_http
         inner.on_serial = self._on_serial
         self._servers: dict[bytes, Acceptor] = {}
+        self._refused: set[str] = set()
         self._ids = itertools.count(2, 2)
         self._partial = b""
         self._waiting: deque[bytes] = deque()
@@ -79,8 +81,12 @@ class Tunnelled(Target):
         return _Channel(self, channel_id)
 
     def expose(self, host: str, accept: Acceptor) -> str:
-        self._servers[host.encode()] = partial(TlsServer, host, accept)
+        for address in (host, *addresses_of(host)):
+            self._servers[address.encode()] = secured(host, accept)
         return f"serial:{host}"
+
+    def refused_connections(self) -> set[str]:
+        return {*self._refused, *self._inner.refused_connections()}
 
     def authority_pem(self) -> str:
         return authority_pem()
@@ -139,6 +145,9 @@ class Tunnelled(Target):
     def _serve(self, kind: bytes, channel_id: int, rest: bytes) -> None:
         if kind == b"O" and rest in self._servers:
             self.peers[channel_id] = self._servers[rest](_Channel(self, channel_id))
+        elif kind == b"O":
+            self._refused.add(rest.decode())
+            self.send_frame(b"C %d" % channel_id)
         elif kind == b"D" and channel_id in self.peers and len(rest) % 4 == 0:
             self.peers[channel_id].received(base64.b64decode(rest))
         elif channel_id in self.peers:
@@ -153,4 +162,5 @@ def _tunnelled(
 
 
 def through_serial(backend: Backend, carries_http: bool = True) -> Backend:
-    return replace(backend, create=partial(_tunnelled, backend.create, carries_http))
+    create = partial(_tunnelled, backend.create, carries_http)
+    return replace(backend, create=create, capabilities=backend.capabilities - {Capability.ROUTES})

@@ -57,7 +57,8 @@ class WokwiTarget(SerialOnly, EmulatedTarget):
     def backend(cls, choice: Choice, dialect: Dialect) -> Backend:
         token, (image, firmware, elf) = wokwi_token(), chosen_image(choice, "wokwi")
         # The service has no power switch, and does not hand the flash back.
-        able = ON_A_CHIP - {Capability.POWER} - (set() if dialect.has_tunnel else {Capability.HTTP})
+        able = ON_A_CHIP - {Capability.POWER}
+        able -= set() if dialect.has_tunnel else {Capability.HTTP, Capability.SERVICES}
         backend = Backend(cls.NAME, firmware, able, partial(cls, token, image), elf=elf)
         return through_serial(backend) if dialect.has_tunnel else backend
 

@@ -6,8 +6,9 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from nimbus_emu.bench.verb import Verb
-from nimbus_emu.errors import Location
-from nimbus_emu.language.values import SECOND, Duration, Node, OneOf, problem
+from nimbus_emu.errors import CheckFailed, Location
+from nimbus_emu.language.canned import OrAHost
+from nimbus_emu.language.values import SECOND, Duration, Node, problem
 from nimbus_emu.plugins import current_project
 from nimbus_emu.services.ledger import Injection
 from nimbus_emu.services.mishaps import MishapKind
@@ -27,15 +28,15 @@ def _can_be_delayed(endpoint: str) -> bool:
 
 
 class Fault(Node):
-    service: Annotated[str, OneOf(_endpoints)]
-    """An endpoint. `provider` is the one at which the first provider takes a turn."""
+    service: Annotated[str, OrAHost(_endpoints)]
+    """An endpoint, or a host of `services`. `provider` is where the first provider takes a turn."""
     retry_after: Duration = 0
     """With a `status`: how long the service asks to be left alone."""
     status: int | None = Field(default=None, ge=400, le=599)
     network: MishapKind | None = None
     """What goes wrong on the way."""
     delay: Duration = 0
-    """For `embeddings`: how late the answer comes."""
+    """For `embeddings` and your own hosts: how late the answer comes."""
     times: int = Field(1, ge=1)
     """How many of the next requests it affects."""
 
@@ -43,18 +44,30 @@ class Fault(Node):
     def _check(self) -> Self:
         given = sum(map(bool, (self.status, self.network, self.delay)))
         if given != 1 or (self.delay and not _can_be_delayed(self.service)):
-            raise problem("give a `status`, a `network` fault, or for embeddings a `delay`")
+            raise problem(
+                "give a `status`, a `network` fault, or for embeddings and your hosts a `delay`"
+            )
         return self
 
 
 class FaultVerb(Verb):
     """Makes a service answer with an error."""
 
-    NAME, BODY, NEEDS = "fault", Fault, (Capability.PROVISIONING,)
+    NAME, BODY = "fault", Fault
+
+    @classmethod
+    def needs(cls, body: Fault) -> list[str]:
+        kinds = current_project().parts(Service).values()
+        is_provisioned = any(
+            body.service in kind.ENDPOINTS and not kind.IS_DIALLED_BY_NAME for kind in kinds
+        )
+        return [Capability.PROVISIONING if is_provisioned else Capability.SERVICES]
 
     def run(self, body: Fault, at: Location) -> None:
         services = self.bench.services
         endpoint = services.aliases.get(body.service, body.service)
+        if services.named_hosts.get(endpoint, endpoint) != endpoint:
+            raise CheckFailed(f"{endpoint} has a stand-in, so name one of its endpoints", at)
         if body.network:
             services.mishaps.plan(endpoint, body.network, body.times)
         else:

@@ -100,7 +100,7 @@ def run_http(bench: Bench, step: Http, at: Location) -> Response | None:
 
 
 class HttpVerb(Verb):
-    NAME, BODY = "http", Http
+    NAME, BODY, CAN_PROBE = "http", Http, True
 
     @classmethod
     def needs(cls, body: Http) -> list[str]:
@@ -112,3 +112,6 @@ class HttpVerb(Verb):
     @classmethod
     def acknowledgement(cls, result: Response | None) -> int | None:
         return result.status if result else None
+
+    def reading(self, result: Response | None) -> Any:
+        return result and result.data

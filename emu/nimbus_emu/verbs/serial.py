@@ -69,7 +69,12 @@ def run_serial(bench: Bench, step: Serial, at: Location) -> str:
 
 
 class SerialVerb(Verb):
-    NAME, BODY = "serial", Serial
+    NAME, BODY, CAN_PROBE = "serial", Serial, True
 
     def run(self, body: Serial, at: Location) -> str:
+        self._first_line = len(self.bench.monitor.lines)
         return run_serial(self.bench, body, at)
+
+    def reading(self, result: str) -> str:
+        lines = self.bench.monitor.lines[self._first_line :]
+        return "\n".join(line.text for line in lines if not line.is_log)

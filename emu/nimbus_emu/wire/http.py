@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.client import responses
 from typing import Any, Self
+from urllib.parse import parse_qsl
 
 import httptools
 
@@ -35,6 +36,15 @@ class Request:
             return json.loads(self.body)
         except (ValueError, RecursionError):
             return None
+
+    @property
+    def query(self) -> dict[str, str]:
+        return dict(parse_qsl(self.target.partition("?")[2], keep_blank_values=True))
+
+    @property
+    def content(self) -> Any:
+        """The body as JSON, or as text when it is none."""
+        return Response(body=self.body).data
 
     def to_bytes(self) -> bytes:
         headers = {"content-length": str(len(self.body)), **self.headers}

@@ -1,11 +1,12 @@
 """The server side of TLS over a `Link`, with certificates from an authority made for this run."""
 
 import ssl
-from functools import cache
+from functools import cache, partial
 
 import trustme
 
-from nimbus_emu.wire.link import Acceptor, Link
+from nimbus_emu.wire.addresses import name_of
+from nimbus_emu.wire.link import Acceptor, DeafPeer, Link
 
 
 @cache
@@ -40,7 +41,9 @@ class TlsServer:
     def __init__(self, host: str, accept: Acceptor, transport: Link) -> None:
         self._transport = transport
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
-        self._session = _context(host).wrap_bio(self._incoming, self._outgoing, server_side=True)
+        self._session = _context(name_of(host)).wrap_bio(
+            self._incoming, self._outgoing, server_side=True
+        )
         self._is_plain: bool | None = None
         self._service = accept(self)
 
@@ -77,3 +80,10 @@ class TlsServer:
     def _flush(self) -> None:
         if data := self._outgoing.read():
             self._transport.send(data)
+
+
+def secured(host: str, accept: Acceptor, route: str = "up") -> Acceptor:
+    """What a client meets once it has connected."""
+    if route == "stalled_handshake":
+        return DeafPeer
+    return partial(TlsServer, "other.invalid" if route == "bad_certificate" else host, accept)

@@ -1,8 +1,11 @@
 #include "agent/tools.hpp"
 
+#include <cstdlib>
+
 #include "agent/memory.hpp"
 #include "provider/wire.hpp"
 #include "util/assets.hpp"
+#include "util/log.hpp"
 #include "util/text.hpp"
 
 namespace nimbus {
@@ -76,8 +79,12 @@ Tools::Tools(History& audit, const Calendar& calendar, Signals& signals)
 
 void Tools::add(std::string_view name, decltype(Tool::handler) handler) {
   for (Tool& tool : tools_) {
-    if (tool.name() == name) tool.handler = handler;
+    if (tool.name() != name) continue;
+    tool.handler = handler;
+    return;
   }
+  log_error("tools", "%s is not in data/tools.json", std::string(name).c_str());
+  std::abort();
 }
 
 const Tool* Tools::find(std::string_view name) const {

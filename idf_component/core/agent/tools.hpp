@@ -67,6 +67,7 @@ class Tools {
  public:
   Tools(History& audit, const Calendar& calendar, Signals& signals);
 
+  // A name that data/tools.json lacks stops the boot.
   void add(std::string_view name, decltype(Tool::handler) handler);
   bool has(std::string_view name) const { return find(name) != nullptr; }
   // The tool that a provider knows by that name; else the name itself.

@@ -42,11 +42,22 @@ std::unique_ptr<Stream> dial(std::string_view address, uint16_t usual_port, Dead
   }
   const std::string host(take_until(address, ':'));
   const auto port = static_cast<uint16_t>(parse_integer(address).value_or(usual_port));
+  if constexpr (kTestHooks) {
+    if (Tunnel* tunnel = Tunnel::instance()) {
+      return tunnel->connect(lowercase(host) + ":" + std::to_string(port));
+    }
+  }
   for (int attempt = 1;; ++attempt) {
     if (auto stream = connect_tcp(host, port, deadline)) return stream;
     if (attempt == kConnectAttempts || deadline.passed()) return nullptr;
     port::sleep_ms(kConnectPauseMs);
   }
+}
+
+// So that a feature of your own can be tested without a setting for the harness's certificate.
+std::string bench_authority() {
+  if (!kTestHooks) return "";
+  return port::nvs_get("nimbus", "caCert", port::NvsType::String).value_or("");
 }
 
 HttpFailure failure_of(HttpReader::State state) {
@@ -93,7 +104,9 @@ HttpFailure HttpConnection::open(const Service& service) {
     return HttpFailure::Unreachable;
   }
   if (!url.secure) return HttpFailure::None;
-  TlsResult tls = start_tls(std::move(stream_), url.host(), service.ca_pem, deadline_);
+  const std::string fallback = service.ca_pem.empty() ? bench_authority() : "";
+  const std::string& authority = fallback.empty() ? service.ca_pem : fallback;
+  TlsResult tls = start_tls(std::move(stream_), url.host(), authority, deadline_);
   stream_ = std::move(tls.stream);
   if (stream_) return HttpFailure::None;
   return tls.out_of_memory ? HttpFailure::OutOfMemory : HttpFailure::Tls;

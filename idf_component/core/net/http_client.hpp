@@ -17,10 +17,11 @@ struct Service {
   // "https://host[:port][/prefix]"
   std::string base_url;
   // "host:port" to connect to in place of the URL's, which still names the certificate.
-  std::string dial;
-  std::string ca_pem;
+  std::string dial = "";
+  // Without it the public roots are trusted, or in a test build the setting caCert if that is set.
+  std::string ca_pem = "";
   // "Name: value\r\n" for each.
-  std::string headers;
+  std::string headers = "";
   // A prefix in the URL then takes the place of the paths' /v1.
   bool prefix_has_version = false;
 };

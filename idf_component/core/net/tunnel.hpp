@@ -2,7 +2,8 @@
 // harness's loopback. A frame is the byte 0xFE, which no UTF-8 text holds, then one line:
 //
 //   R                  to the harness: the device has reset, and every connection is gone
-//   O <id> [<host>]    opens a connection; the device's ids are odd, the harness's even
+//   O <id> [<host>]    opens a connection; the device's ids are odd, the harness's even.
+//                      A host is NAME or NAME:PORT
 //   D <id> <base64>    data
 //   C <id>             closes it
 //   A                  to the harness: one of its frames has been taken, so it may send another

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "host.hpp"
+#include "hosts.hpp"
 #include "outside.hpp"
 #include "port.hpp"
 
@@ -36,12 +37,15 @@ int charge(int socket) {
 
 extern "C" {
 
-// Numbers only: emulated firmware never asks a name server.
+// Emulated firmware never asks a name server.
 int __wrap_getaddrinfo(const char* host, const char* port, const addrinfo* hints,
                        addrinfo** found) {
+  HostScope scope;
+  const auto address = host ? posix::resolve(host) : std::nullopt;
+  if (host && !address) return EAI_NONAME;
   addrinfo numeric = hints ? *hints : addrinfo{};
   numeric.ai_flags |= AI_NUMERICHOST | AI_NUMERICSERV;
-  return __real_getaddrinfo(host, port, &numeric, found);
+  return __real_getaddrinfo(host ? address->c_str() : nullptr, port, &numeric, found);
 }
 
 int __wrap_socket(int domain, int type, int protocol) {
@@ -62,7 +66,12 @@ int __wrap_accept(int socket, sockaddr*, socklen_t*) {
 
 int __wrap_connect(int socket, const sockaddr* address, socklen_t length) {
   HostScope host;
-  return outside().connect(socket, address, length);
+  if (address->sa_family != AF_INET) return outside().connect(socket, address, length);
+  if (const auto server = posix::server_for(*reinterpret_cast<const sockaddr_in*>(address))) {
+    return outside().connect(socket, reinterpret_cast<const sockaddr*>(&*server), sizeof *server);
+  }
+  errno = ECONNREFUSED;
+  return -1;
 }
 
 ssize_t __wrap_send(int socket, const void* data, size_t length, int) {

@@ -65,9 +65,16 @@ class Network:
         self.backlog: deque[Socket] = deque()
         # An ordered set.
         self.changed: dict[Socket, None] = {}
+        # The names that did not resolve, and the addresses at which nothing was served.
+        self.unknown: set[str] = set()
 
     def connect(self, address: str) -> Socket | None:
-        if address not in self._servers or not self._servers[address].accepts:
+        if (address := address.lower()) not in self._servers:
+            name = address.partition(":")[0]
+            is_known = any(known.startswith(f"{name}:") for known in self._servers)
+            self.unknown.add(address if is_known or name[-1:].isdigit() else name)
+            return None
+        if not self._servers[address].accepts:
             return None
         buffer = self.heap.allocate(self._socket_bytes)
         if not buffer:

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 WRITE = "write"
+BLOCKED_PORTS_MAX = 8
 
 
 class PowerLost(Exception):
@@ -29,7 +30,7 @@ class _BlockedPort(ctypes.Structure):
 
 class Counters(ctypes.Structure):
     _fields_ = (
-        ("blocked", _BlockedPort * 8),
+        ("blocked", _BlockedPort * BLOCKED_PORTS_MAX),
         ("is_power_lost", ctypes.c_int64),
         ("failed_bytes", ctypes.c_int64),
         ("medium", ctypes.c_char * 16),
@@ -63,8 +64,9 @@ class Tripwire:
 
     def block(self, port: int, route: str) -> None:
         """Tells the POSIX port what a connect meets."""
-        entry = next(each for each in self._state.blocked if each.port in (0, port))
-        entry.port, entry.blockage = port, {"refused": 1, "silent": 2}.get(route, 0)
+        others = [(each.port, each.blockage) for each in self._state.blocked if each.port != port]
+        wanted = [*others, (port, {"refused": 1, "silent": 2}.get(route, 0))]
+        self._state.blocked = tuple(entry for entry in wanted if entry[1])
 
     def counts(self) -> dict[str, int]:
         return {each.name.decode(): each.count for each in self._state.counters if each.count}

@@ -1,4 +1,4 @@
-"""Runs random conversations on two targets, and turns what goes wrong into small scenarios."""
+"""Runs random conversations on a target or two, and turns what goes wrong into small scenarios."""
 
 import re
 from collections.abc import Generator
@@ -43,19 +43,21 @@ def _failure(backend: Backend, result: Result) -> Finding:
 
 @dataclass(frozen=True)
 class Explorer:
-    left: Backend
+    # What `right` is compared with, if anything.
+    left: Backend | None
     right: Backend
     seed: int
 
     def judge(self, scenario: Data) -> Finding | None:
         """It goes through YAML, so that the file of a finding is exactly what ran."""
-        loaded, results = load(Source(_NAME, as_yaml(scenario))), []
-        for backend in (self.left, self.right):
+        with self.right.project.in_use():
+            loaded, results = load(Source(_NAME, as_yaml(scenario))), []
+        for backend in filter(None, (self.left, self.right)):
             outcome = self._run(loaded, backend)
             if isinstance(outcome, Finding):
                 return outcome
             results.append(outcome)
-        if divergence := compare_traffic(results[0].traffic, results[1].traffic):
+        if self.left and (divergence := compare_traffic(results[0].traffic, results[1].traffic)):
             where = " > ".join(part for part in divergence.at if isinstance(part, str))
             return Finding(
                 "divergence", where, divergence.describe(self.left.name, self.right.name)
@@ -63,7 +65,7 @@ class Explorer:
         return None
 
     def try_number(self, number: int) -> Finding | None:
-        return self.judge(with_invariants(conversation(self.seed, number)))
+        return self.judge(with_invariants(self._conversation(number)))
 
     def findings(self, count: int, workers: int) -> Generator[Finding | None, None, None]:
         """One item for each conversation, in order."""
@@ -82,10 +84,11 @@ class Explorer:
                 finding = again
             return again is finding
 
-        small = shrink(
-            conversation(self.seed, number),
-            lambda variant: _is_valid(variant) and fails_alike(with_invariants(variant)),
-        )
+        with self.right.project.in_use():
+            small = shrink(
+                self._conversation(number),
+                lambda variant: _is_valid(variant) and fails_alike(with_invariants(variant)),
+            )
         scenario = with_invariants(small)
         # Only from the end, because a closing check holds only after the repairs before it.
         while fails_alike(shorter := {**scenario, "steps": scenario["steps"][:-1]}):
@@ -93,6 +96,10 @@ class Explorer:
             if not scenario["steps"]:
                 break
         return scenario, finding
+
+    def _conversation(self, number: int) -> Data:
+        with self.right.project.in_use():
+            return conversation(self.seed, number)
 
     @staticmethod
     def _run(loaded: Loaded, backend: Backend) -> Result | Finding:

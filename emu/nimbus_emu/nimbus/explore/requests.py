@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from nimbus_emu.nimbus.explore import values
+from nimbus_emu.nimbus.explore.own_firmware import added_routes
 from nimbus_emu.plugins import current_project
 from nimbus_emu.services.telegram.people import OWNER_CHAT
 
@@ -108,10 +109,11 @@ def _parameter(rng: Random, name: str) -> Any:
 
 
 def http_step(rng: Random) -> Data:
-    route = rng.choice(list(ROUTES))
+    routes = ROUTES | added_routes(current_project().sources)
+    route = rng.choice(list(routes))
     method, path = route.replace("*", "a").split()
     share = 0.35 if method == "get" else 0.8
-    given = {name: _parameter(rng, name) for name in ROUTES[route] if rng.random() < share}
+    given = {name: _parameter(rng, name) for name in routes[route] if rng.random() < share}
     form = {
         name: value if isinstance(value, str) else json.dumps(value)
         for name, value in given.items()

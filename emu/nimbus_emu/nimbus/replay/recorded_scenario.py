@@ -10,6 +10,7 @@ from nimbus_emu.language.values import SECOND
 from nimbus_emu.nimbus.consultation import TELEGRAM_TEXT_MAX
 from nimbus_emu.nimbus.replay.privacy import Pseudonyms
 from nimbus_emu.nimbus.replay.recorder import HeardExchange, HeardTurn
+from nimbus_emu.nimbus.stand_ins import HOSTS
 from nimbus_emu.services.telegram.messages import Media
 
 Data = dict[str, Any]
@@ -58,12 +59,26 @@ class Transcriber:
         device: Data = {"clock": f"{began:%Y-%m-%dT%H:%M:%SZ}"}
         if guests := [self._name(chat) for chat in self._allowed[1:]]:
             device["allow"] = guests
+        services: dict[str, list[Data]] = {}
+        for each in (each for each in exchanges if each.service not in HOSTS):
+            services.setdefault(each.service, []).append(self._canned(each))
         return {
             "name": "A recorded conversation",
             "device": device,
+            **({"services": services} if services else {}),
             "steps": steps,
-            "recording": [self._exchange(each) for each in exchanges],
+            "recording": [self._exchange(each) for each in exchanges if each.service in HOSTS],
         }
+
+    def _canned(self, heard: HeardExchange) -> Data:
+        """Without the query and the headers, which is where a key would be."""
+        request, response = heard.request, heard.response
+        assert response
+        entry: Data = {request.method.lower(): request.path, "times": 1}
+        # A host that could not be reached has no status.
+        entry |= {} if response.status == 200 else {"status": response.status or 502}
+        entry["text" if isinstance(response.data, str) else "json"] = self._scrub(response.data)
+        return entry | {"delay": f"{heard.took_us // 1000}ms"}
 
     def _name(self, chat: int) -> str:
         return self._names.setdefault(

@@ -6,6 +6,8 @@ from functools import partial
 from typing import Any
 
 from nimbus_emu.bench.bench import Bench
+from nimbus_emu.nimbus.stand_ins import HOSTS
+from nimbus_emu.services.service import Service
 from nimbus_emu.wire.http import Call, Handler, Request, Response
 
 
@@ -34,8 +36,9 @@ class Recorder:
         self._exchanges: list[HeardExchange] = []
         self.last_news_us = 0
         handlers = bench.services.handlers
-        for service, handler in handlers.items():
-            handlers[service] = partial(self._listen, service, handler)
+        # A plug-in's service answers again when the recording is played.
+        for service in handlers.keys() - {*bench.backend.project.parts(Service)} | {*HOSTS}:
+            handlers[service] = partial(self._listen, service, handlers[service])
 
     @property
     def turns(self) -> list[HeardTurn]:
@@ -61,7 +64,7 @@ class Recorder:
         if service == "telegram":
             self._note_confirmation(call.request)
             call.on_answer = partial(self._note_telegram, call.request)
-        elif not call.request.path.endswith("/speech"):
+        elif service not in HOSTS or not call.request.path.endswith("/speech"):
             self._exchanges.append(HeardExchange(service, call.request, self._note_news()))
             call.on_answer = partial(self._note_answer, self._exchanges[-1])
         handler(call)

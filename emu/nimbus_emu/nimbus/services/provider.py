@@ -116,6 +116,7 @@ def _body_of(request: Request) -> Body:
 
 
 class Provider(Service, ABC):
+    IS_DIALLED_BY_NAME = False
     # Where it takes a turn, as `fault` names it.
     TURN_ENDPOINT = ""
 

@@ -3,6 +3,7 @@
 from nimbus_emu.targets.base import EVERYTHING, Backend, Capability, Dialect, Hardware, Route
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.options import Choice
+from nimbus_emu.wire.addresses import addresses_of, name_of
 from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
 from nimbus_model.board.board import Board
 from nimbus_model.board.network import Certificate, Server, Socket
@@ -40,7 +41,8 @@ class ModelTarget(EmulatedTarget):
         self._board: Board | None = None
         self._now_us = self._boot_us = 0
         self._servers: dict[str, Server] = {}
-        self._addresses: dict[str, str] = {}
+        self._addresses: dict[str, list[str]] = {}
+        self._refused: set[str] = set()
         self._acceptors: dict[str, Acceptor] = {}
         self.peers: dict[Socket, Peer] = {}
         self.has_input = False
@@ -78,6 +80,7 @@ class ModelTarget(EmulatedTarget):
         if board.uart_output:
             output, board.uart_output = board.uart_output, b""
             self.on_serial(output)
+        self._refused |= board.network.unknown
         changed, board.network.changed = board.network.changed, {}
         for socket in changed:
             self._deliver(socket)
@@ -100,19 +103,25 @@ class ModelTarget(EmulatedTarget):
         return _Wire(self, socket)
 
     def expose(self, host: str, accept: Acceptor) -> str:
-        address = f"127.0.0.1:{44_300 + len(self._acceptors)}"
-        self._acceptors[address] = accept
-        self._addresses[host] = address
+        address = f"127.0.0.1:{44_300 + len(self._addresses)}"
+        self._addresses[host] = [address, *addresses_of(host)]
+        self._acceptors |= dict.fromkeys(self._addresses[host], accept)
         self.change_route(host, "up")
         return address
 
     def change_route(self, host: str, route: Route) -> None:
-        self._servers[self._addresses[host]] = Server(
-            Certificate("other.invalid" if route == "bad_certificate" else host, _AUTHORITY),
+        server = Server(
+            Certificate(
+                "other.invalid" if route == "bad_certificate" else name_of(host), _AUTHORITY
+            ),
             accepts=route != "refused",
             answers_connect=route != "silent",
             answers_handshake=route != "stalled_handshake",
         )
+        self._servers |= dict.fromkeys(self._addresses[host], server)
+
+    def refused_connections(self) -> set[str]:
+        return self._refused
 
     def authority_pem(self) -> str:
         return _AUTHORITY

@@ -64,9 +64,13 @@ def run_mcp(bench: NimbusRig, step: Mcp, at: Location) -> ToolAnswer | None:
 
 class McpVerb(NimbusVerb):
     NAME, BODY, NEEDS = "mcp", Mcp, (*NimbusVerb.NEEDS, Capability.HTTP)
+    CAN_PROBE = True
 
     def run(self, body: Mcp, at: Location) -> ToolAnswer | None:
         return run_mcp(self.bench, body, at)
+
+    def reading(self, result: ToolAnswer | None) -> str | None:
+        return result.text if result else None
 
     @classmethod
     def acknowledgement(cls, result: ToolAnswer | None) -> bool:

@@ -78,6 +78,7 @@ def _error(refusal: Refusal) -> Response:
 
 class Telegram(Service):
     NAME, HOST = "telegram", "api.telegram.org"
+    IS_DIALLED_BY_NAME = False
     SECRET = "7000000001:stand-in-0123456789abcdef0123456789"
     ENDPOINTS = (
         *("getUpdates", "sendMessage", "getFile", "download"),

@@ -94,6 +94,8 @@ class Tools:
         self._handlers: dict[str, Handler] = {}
 
     def add(self, name: str, handler: Handler) -> None:
+        if name not in self._descriptions:
+            raise LookupError(f"{name} is not in data/tools.json")
         self._handlers[name] = handler
 
     def has(self, name: str) -> bool:

@@ -201,7 +201,8 @@ class HttpConnection:
         return None
 
     def _open(self, service: Service, url: _Url) -> Failure | None:
-        socket = self._dial(service.dial or url.authority)
+        address = service.dial or url.authority
+        socket = self._dial(address if ":" in address else f"{address}:{443 if url.secure else 80}")
         if not socket:
             self._board.log("E", "http", f"{url.host}: no connection")
             return Failure.UNREACHABLE
