@@ -102,3 +102,11 @@ def test_the_added_behaviour_works_on_both_targets(cli, scenario, tmp_path):
     routes.write_text(routes.read_text().replace(anchor, f"{python}    {anchor}"))
     command = [*COMMAND, "diff", path, "--firmware", firmware]
     subprocess.run(command, env={**os.environ, "PYTHONPATH": str(model)}, check=True)
+
+
+def test_the_plug_in_example_works(cli, scenario):
+    plugin = scenario(*blocks("docs/extending.md", "python"), "mine.py")
+    path = scenario("steps: [ping: 3, fault: {service: clock, status: 500}]")
+    result = cli("run", path, "--plugin", plugin)
+    assert result.exit_code == 0, result.output
+    assert "no request to clock" in result.output

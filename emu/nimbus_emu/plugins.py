@@ -33,7 +33,7 @@ _BUILT_IN = {
     "verb": ("verbs", "nimbus.verbs"),
     "check": ("verbs", "nimbus.verbs"),
     "service": ("services", "nimbus.services"),
-    "target": ("targets", "nimbus.targets"),
+    "target": ("nimbus.targets", "targets"),
     "firmware": ("bench.profile", "nimbus.firmware"),
 }
 # By path, for worker processes to load as well.

@@ -129,3 +129,21 @@ def test_bad_usage_is_refused_before_anything_starts(
     result = cli("record", "-o", tmp_path / "chat.yaml", *arguments)
     assert (result.exit_code, message in result.output) == (2, True), result.output
     assert not list(tmp_path.iterdir())
+
+
+def test_update_recordings_rewrites_the_requests_and_nothing_else(cli, recorded, scenario):
+    changed = "device:\n  settings: {sysPrompt: It's a rhyme.}  # Ours\n"
+    path = scenario(recorded[0].read_text().replace("device:\n", changed))
+    before = path.read_text().splitlines()
+    result = cli("run", path, "--update-recordings")
+    assert "rewrote 2 recorded request(s)" in result.output
+    assert cli("run", path).exit_code == 0
+    pairs = zip(before, path.read_text().splitlines(), strict=True)
+    assert [new.split()[0] for old, new in pairs if old != new] == ["request:"] * 2
+
+
+def test_update_recordings_leaves_a_scenario_that_fails_otherwise(cli, recorded, scenario):
+    text = recorded[0].read_text().replace("device:\n", "device:\n  settings: {sysPrompt: No.}\n")
+    path = scenario(text := text.replace("steps:\n", "steps:\n  - http: {get: /api/nothing}\n"))
+    assert cli("run", path, "--update-recordings").exit_code == 1
+    assert path.read_text() == text

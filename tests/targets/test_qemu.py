@@ -38,14 +38,7 @@ def fake_qemu(folder, body, version="9.2.2"):
     return script(folder, f'[ "$2" = help ] && echo esp32s3 && exit\n{about}\n{body}')
 
 
-@pytest.fixture(scope="session")
-def boot_arguments(tmp_path_factory):
-    root = tmp_path_factory.mktemp("initramfs")
-    program = shutil.copy(build_native(FIRMWARE_DIR), root / "nimbus")
-    subprocess.run(["c++", "-static", SHIM / "init.cpp", "-o", root / "init"], check=True)
-    for library in re.findall(r"(/\S+) \(", subprocess.check_output(["ldd", program], text=True)):
-        (root / library[1:]).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(library, root / library[1:])
+def boot_arguments_for(root):
     # A newer kernel has some of these built in, and compresses the rest.
     found = [path for name in MODULES for path in Path(KERNEL).rglob(f"{name}.ko*")]
     for path in found:
@@ -65,8 +58,23 @@ def boot_arguments(tmp_path_factory):
     return ["-kernel", str(kernel), "-initrd", str(archive), "-append", command_line, "-no-reboot"]
 
 
+@pytest.fixture(scope="session")
+def boot_arguments(tmp_path_factory):
+    root = tmp_path_factory.mktemp("initramfs")
+    program = shutil.copy(build_native(FIRMWARE_DIR), root / "nimbus")
+    subprocess.run(["c++", "-static", SHIM / "init.cpp", "-o", root / "init"], check=True)
+    for library in re.findall(r"(/\S+) \(", subprocess.check_output(["ldd", program], text=True)):
+        (root / library[1:]).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(library, root / library[1:])
+    return boot_arguments_for(root)
+
+
 @pytest.fixture
 def shim(boot_arguments, tmp_path, monkeypatch):
+    install_shim(boot_arguments, tmp_path, monkeypatch)
+
+
+def install_shim(boot_arguments, tmp_path, monkeypatch):
     monkeypatch.setenv("NIMBUS_SHIM_BOOT", json.dumps(boot_arguments))
     command = shlex.join([sys.executable, str(SHIM / "shim.py")])
     monkeypatch.setenv("NIMBUS_QEMU", script(tmp_path, f'exec {command} "$@"'))
@@ -114,6 +122,36 @@ def test_a_profile_drives_firmware_that_the_harness_knows_nothing_of(cli, scenar
     result = cli("run", generic, nimbus_only, "--image", blank_image, "--profile", profile)
     assert result.exit_code == 0, result.output
     assert "1 passed, 0 failed, 1 skipped" in result.output
+
+
+@needs_kernel
+def test_other_firmware_dials_services_by_name(cli, scenario, blank_image, tmp_path, monkeypatch):
+    (root := tmp_path / "root").mkdir()
+    shutil.copy(shutil.which("busybox"), root)
+    Path(shutil.copy(SHIM / "greenhouse.sh", root / "init")).chmod(0o755)
+    install_shim(boot_arguments_for(root), tmp_path, monkeypatch)
+    heap = "{send: free, line: 'MemFree: +(?P<heap>[0-9]+)'}"
+    profile = scenario(f"ready: greenhouse is up\nheap: {heap}", "profile.yaml")
+    path = scenario("""
+        limits: {heap_floor: 1000}
+        services:
+          sky.example: [{get: /now, text: rain}]
+        probes: [serial: {send: recall, expect: Water on Monday}]
+        steps:
+          - serial: {send: "get http://sky.example/now", expect: got rain}
+            expect: {requests: [{host: sky.example, path: /now}]}
+          - fault: {service: sky.example, status: 503}
+          - serial: {send: "get http://sky.example/now", expect: got nothing}
+          - route: {sky.example: refused}
+          - serial: {send: "get http://sky.example/now", expect: got nothing}
+            expect: {requests: []}
+          - serial: {send: "get http://other.example/", expect: got nothing}
+          - serial: {send: note Water on Monday, expect: noted}
+          - reboot: power
+    """)
+    result = cli("run", path, "--image", blank_image, "--profile", profile)
+    assert result.exit_code == 0, result.output
+    assert "a connection to other.example was refused" in result.output
 
 
 def test_the_command_line_is_an_n16r8_with_watchdogs_and_no_way_out(

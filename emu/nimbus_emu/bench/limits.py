@@ -63,6 +63,9 @@ class LimitChecks:
     def finish(self) -> None:
         self._check_tls_sessions()
         self._check_heap_growth()
+        if self._limits.heap_floor is not None and self._monitor.lowest_heap is None:
+            message = "heap_floor cannot be checked: the firmware never printed its heap"
+            raise CheckFailed(message, ("limits", "heap_floor"))
 
     def _note_turn(self, status: _Status) -> None:
         if self._turns and self._turns[-1].boot is self._monitor.boot:
@@ -73,7 +76,7 @@ class LimitChecks:
 
     def _check_heap_floor(self) -> None:
         floor, lowest = self._limits.heap_floor, self._monitor.lowest_heap
-        if floor is not None and (lowest is None or lowest < floor):
+        if floor is not None and lowest is not None and lowest < floor:
             raise _broken("heap_floor", "the free heap fell below", f"at least {floor}", lowest)
 
     def _check_largest_block(self, status: _Status) -> None:

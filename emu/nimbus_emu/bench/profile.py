@@ -2,13 +2,13 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
 from nimbus_emu.bench.firmware import Firmware
 from nimbus_emu.bench.rig import CONSOLE_TIMEOUT, Rig
-from nimbus_emu.console.monitor import Monitor
+from nimbus_emu.console.monitor import Line, Monitor, plain
 from nimbus_emu.errors import CheckFailed
 from nimbus_emu.language.document import validate_source
 from nimbus_emu.language.values import Node, OneOf, Text, problem
@@ -18,6 +18,7 @@ from nimbus_emu.targets.base import Capability, Dialect, Hardware
 
 _FIGURES = ("heap", "minheap", "largest", "psram", "wdtgap")
 _STACK = "stack_"
+_UNECHOED_MAX = 100
 
 
 def _check_pattern(pattern: str) -> str:
@@ -62,6 +63,8 @@ class _Profile(Node):
     alive: _Ping | None = None
     heap: _HeapLine | None = None
     tunnel: bool = False
+    line_end: Literal["lf", "cr", "crlf"] = "lf"
+    echo: bool = False
     firmware: Annotated[str, OneOf(_firmwares)] = "profile"
 
 
@@ -85,6 +88,7 @@ def read_profile(path: Path) -> Dialect:
         frozenset(able),
         has_tunnel=profile.tunnel,
         details=profile,
+        line_end={"lf": "\n", "cr": "\r", "crlf": "\r\n"}[profile.line_end],
     )
 
 
@@ -94,6 +98,19 @@ class _ProfiledMonitor(Monitor):
         self._heap_line = re.compile(profile.heap.line) if profile.heap else None
         # The last that each figure was printed as.
         self.figures: dict[str, int] = {}
+        self._always_echoes = profile.echo
+        self._unechoed: list[str] = []
+        self._echoes: set[int] = set()
+
+    def note_sent(self, line: str) -> None:
+        # A line that is typed behind a prompt and comes back there is an echo on any console.
+        prompt = "" if self._always_echoes else plain(self.unfinished_line)
+        if line.strip() and (self._always_echoes or prompt):
+            self._unechoed = [*self._unechoed[-_UNECHOED_MAX:], f"{prompt}{line}".strip()]
+
+    def said_since(self, index: int) -> list[Line]:
+        places = range(index, len(self.lines))
+        return [self.lines[place] for place in places if place not in self._echoes]
 
     def figures_in(self, text: str) -> dict[str, int]:
         match = self._heap_line.search(text) if self._heap_line else None
@@ -105,6 +122,10 @@ class _ProfiledMonitor(Monitor):
         }
 
     def _interpret(self, text: str) -> None:
+        if echoed := [each for each in self._unechoed if text.strip().endswith(each)]:
+            self._unechoed.remove(echoed[0])
+            self._echoes.add(len(self.lines) - 1)
+            return
         figures = self.figures_in(text)
         for name in figures.keys() & {"heap", "minheap"}:
             self._note_lowest_heap(figures[name])
@@ -141,13 +162,11 @@ class ProfiledFirmware(Firmware):
         return dict(getattr(self.rig.monitor, "figures", {}))
 
     def _ask(self, send: str, pattern: str) -> None:
-        lines, start = self.rig.monitor.lines, len(self.rig.monitor.lines)
+        monitor, start = self.rig.monitor, len(self.rig.monitor.lines)
 
         def is_answered() -> bool:
-            # A console's echo of the question is no answer.
-            answers = (line.text for line in lines[start:] if not line.text.endswith(send.strip()))
-            return any(re.search(pattern, text) for text in answers)
+            return any(re.search(pattern, line.text) for line in monitor.said_since(start))
 
         self.rig.send_line(send)
         if not self.rig.timeline.wait(is_answered, CONSOLE_TIMEOUT):
-            raise CheckFailed(f"the console did not answer {send.strip()} with {pattern}")
+            raise CheckFailed(f"the profile's `{send.strip()}` got no answer like {pattern}")

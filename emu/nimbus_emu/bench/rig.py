@@ -86,14 +86,16 @@ class Rig:
         ]
 
     def send_line(self, line: str) -> None:
-        self.target.write_serial(line.encode() + b"\n")
+        self.monitor.note_sent(line)
+        self.target.write_serial((line + self.dialect.line_end).encode())
 
     def command(self, line: str, *answers: str, timeout_us: int = CONSOLE_TIMEOUT) -> str:
         """Sends a console line and returns the first line that starts like one of `answers`."""
-        lines, start = self.monitor.lines, len(self.monitor.lines)
+        start = len(self.monitor.lines)
 
         def answer() -> str:
-            return next((new.text for new in lines[start:] if new.text.startswith(answers)), "")
+            said = self.monitor.said_since(start)
+            return next((new.text for new in said if new.text.startswith(answers)), "")
 
         self.send_line(line)
         if not self.timeline.wait(answer, timeout_us):

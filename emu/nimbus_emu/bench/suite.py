@@ -18,6 +18,7 @@ from nimbus_emu.bench.snapshots import Snapshots
 from nimbus_emu.bench.transcript import Transcript
 from nimbus_emu.bench.workers import in_parallel
 from nimbus_emu.console.backtrace import CannotDecode, Elf, brief
+from nimbus_emu.console.monitor import plain
 from nimbus_emu.console.triage import Crash
 from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
 from nimbus_emu.language.document import BaseDevice, Loaded, load
@@ -57,7 +58,8 @@ class Result:
 
 
 def serial_tail(bench: Bench) -> str:
-    lines = bench.monitor.text_since(-_TAIL_LINES).splitlines()[-_TAIL_LINES:]
+    text = bench.monitor.text_since(-_TAIL_LINES) + plain(bench.monitor.unfinished_line)
+    lines = text.splitlines()[-_TAIL_LINES:]
     return "serial tail:\n" + ("\n".join(f"  {line[:160]}" for line in lines) or "  (nothing)")
 
 

@@ -12,6 +12,10 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _LOG_LINE = re.compile(r"[EWIDV] \([0-9]+\) ")
 
 
+def plain(raw: bytes) -> str:
+    return _COLOUR.sub("", raw.decode(errors="replace")).rstrip("\r")
+
+
 class Line(NamedTuple):
     time_us: int
     text: str
@@ -64,6 +68,13 @@ class Monitor:
         """The harness has asked for a restart."""
         self._is_reset_due = True
 
+    def note_sent(self, line: str) -> None:
+        """For a console that echoes."""
+
+    def said_since(self, index: int) -> list[Line]:
+        """Without the console's echoes of what it was sent."""
+        return self.lines[index:]
+
     def text_since(self, index: int) -> str:
         return "".join(line.text + "\n" for line in self.lines[index:])
 
@@ -100,7 +111,7 @@ class Monitor:
         if not newline and len(raw) < _LINE_MAX:
             return False
         self._pending = rest
-        text = _COLOUR.sub("", raw.decode(errors="replace")).rstrip("\r")
+        text = plain(raw)
         self.lines.append(Line(now_us, text, self._is_quoted(text)))
         if not self.lines[-1].is_quoted:
             self._interpret(text)

@@ -75,6 +75,7 @@ class Dialect:
     restart_board: Callable[[Converse, dict[str, str] | None], None] | None = None
     # What else its `Firmware` was told, such as the rest of a profile.
     details: Any = None
+    line_end: str = "\n"
 
 
 @dataclass(frozen=True)

@@ -134,7 +134,7 @@ class BoardTarget(SerialOnly, WallClockTarget):
             self._port.reset_input_buffer()
             restart(self._converse, self._settings)
         else:
-            self._write_serial(f"{self._dialect.reboot}\n".encode())
+            self._write_serial(f"{self._dialect.reboot}{self._dialect.line_end}".encode())
 
     def power_off(self) -> None:
         pass

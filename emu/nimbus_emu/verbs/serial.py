@@ -45,16 +45,23 @@ class Serial(Node):
     ] = Field(default_factory=SerialExpect)
 
 
+def _answer_since(bench: Bench, start: int) -> str:
+    return "\n".join(line.text for line in bench.monitor.said_since(start) if not line.is_log)
+
+
 def run_serial(bench: Bench, step: Serial, at: Location) -> str:
     monitor, expect, start = bench.monitor, step.expect, len(bench.monitor.lines)
     awaited = expect.matcher("contains", "matches")
 
     def answer() -> str:
-        return "\n".join(line.text for line in monitor.lines[start:] if not line.is_log)
+        return _answer_since(bench, start)
+
+    def output() -> str:
+        return "".join(f"{line.text}\n" for line in monitor.said_since(start))
 
     def is_answered() -> bool:
         if awaited:
-            return not find_mismatch(awaited, monitor.text_since(start))
+            return not find_mismatch(awaited, output())
         return bool(answer()) or step.send is None
 
     if step.send is not None:
@@ -64,8 +71,8 @@ def run_serial(bench: Bench, step: Serial, at: Location) -> str:
     if expect.has("equals"):
         check("equals", expect.equals, answer(), (*at, "expect"))
     if matcher := expect.matcher("contains", "not_contains", "matches", "length"):
-        check("expect", matcher, monitor.text_since(start), at)
-    return monitor.text_since(start)
+        check("expect", matcher, output(), at)
+    return output()
 
 
 class SerialVerb(Verb):
@@ -76,5 +83,4 @@ class SerialVerb(Verb):
         return run_serial(self.bench, body, at)
 
     def reading(self, result: str) -> str:
-        lines = self.bench.monitor.lines[self._first_line :]
-        return "\n".join(line.text for line in lines if not line.is_log)
+        return _answer_since(self.bench, self._first_line)
