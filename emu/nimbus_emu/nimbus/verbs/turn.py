@@ -23,6 +23,8 @@ from nimbus_emu.wire.http import Request
 _OF_A_REQUEST = ("prompt", "input", "request", "turn", "tools", "tool_results")
 # A little over the firmware's own 120 s for a provider call.
 _PATIENCE = 150 * SECOND
+# In real time the firmware's own work counts too, and an emulator on a busy host is slow at it.
+_SLOW_HOST = 4
 # And over its 30 minutes for a sub-agent.
 _JOB_PATIENCE = (Project().limit("sub_agent_seconds") + 180) * SECOND
 
@@ -101,6 +103,8 @@ def run_turn(
             one.delay_us for one in scripts.open
         )
         patience = each_call * sum(max(len(other.answers), 1) for other in scripts.open)
+        is_virtual = Capability.VIRTUAL_TIME in bench.backend.capabilities
+        patience *= 1 if is_virtual else _SLOW_HOST
         patience += _JOB_PATIENCE * is_synthesis
         patience += max((step.at for step in turn.during), default=0) + turn.delay
         bench.timeline.wait(lambda: script.misfit or sent.is_over(), patience)
