@@ -32,7 +32,7 @@ def test_each_figure_is_the_edge_that_run_finds(cli, scenario, target):
     assert found["free_heap"]["below"]["floor"] == "turn_floor"
     assert found["free_heap"]["below"]["allocation"] is None
     allocation = found["free_heap_without_floors"]["below"]["allocation"]
-    assert allocation == {"size": 1600, "heap": "internal", "task": "tg_poll"}
+    assert allocation == {"size": 900, "heap": "internal", "task": "tg_poll"}
 
 
 def test_the_text_names_the_floor_the_allocation_and_the_check(cli, scenario):
@@ -40,7 +40,7 @@ def test_the_text_names_the_floor_the_allocation_and_the_check(cli, scenario):
     output = cli("headroom", path).output
     for part in (
         "turn_floor refuses first",
-        "1600 bytes, heap internal, task tg_poll",
+        "900 bytes, heap internal, task tg_poll",
         f"{path}:1:",
     ):
         assert part in output

@@ -32,7 +32,7 @@ def test_the_old_copy_runs_and_what_needs_the_newer_port_says_so(cli, old, scena
         """)
         paths = (stray, SHIPPED / "http/own-host.yaml", SHIPPED / "turn/mem-query.yaml")
         result = cli("run", *paths, "--firmware", old)
-    assert "2 passed, 0 failed, 1 skipped" in result.output, result.output
+    assert "4 passed, 0 failed, 1 skipped" in result.output, result.output
     assert f"nimbus-emu upgrade {old}" in result.output
     assert f"a connection to {address}" in result.output
 

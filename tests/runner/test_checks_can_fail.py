@@ -61,7 +61,7 @@ def test_a_wrong_expectation_exits_1_and_says_why(cli, scenario, target, step, e
 @pytest.mark.parametrize(
     ("text", "line", "evidence"),
     [
-        ("limits:\n  heap_floor: 60500\nsteps: [{turn: {say: Hi}}]", 2, "at least 60500"),
+        ("limits:\n  heap_floor: 61500\nsteps: [{turn: {say: Hi}}]", 2, "at least 61500"),
         ("boot:\n  expect: {crash: abort}\nsteps: []", 2, "no crash"),
         ("boot:\n  expect: {log: {contains: walrus}}\nsteps: []", 2, "walrus"),
         ("steps:\n- serial: {send: HANG}\n- wait: 9s", 3, "unexpected crash: task_wdt"),

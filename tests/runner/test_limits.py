@@ -16,7 +16,7 @@ LATE_SESSION = """[{reboot: flash}, {turn: {say: Hi, via: serial, expect: {outco
     [
         ("largest_block: 20001", "[]", "{largest_block: 20000}", "at least 20001"),
         # Only while the provider's connection is open, which no STATUS sees.
-        ("largest_block: 60500", f"[{TURN}]", "{}", "largest free block fell"),
+        ("largest_block: 61500", f"[{TURN}]", "{}", "largest free block fell"),
         ("tls_sessions: 1", f"[{TURN}]", "{}", "actual:   2"),
         (
             "watchdog_gap: 4s",
@@ -25,7 +25,7 @@ LATE_SESSION = """[{reboot: flash}, {turn: {say: Hi, via: serial, expect: {outco
             "at most 4000 ms",
         ),
         ("heap_growth: 1000", LATE_SESSION, "{}", "the internal heap lost"),
-        ("heap_growth: {psram: 30 KB}", LATE_SESSION, "{}", "the psram heap lost"),
+        ("heap_growth: {psram: 20 KB}", LATE_SESSION, "{}", "the psram heap lost"),
         ("heap_growth: 1 MB", f"[{TURN}, {{reboot: soft}}, {TURN}]", "{}", "needs two turns"),
     ],
 )

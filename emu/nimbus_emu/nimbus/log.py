@@ -19,6 +19,7 @@ _LOWEST_HEAP = re.compile(r"\bminheap=([0-9]+)")
 _TLS_OPEN = re.compile(r"I \([0-9]+\) tls: \S+: open, sessions=([0-9]+)")
 _RESUMED = re.compile(r"I \([0-9]+\) web: resumed messages=([0-9]+)")
 _POLL_FAILED = re.compile(r"W \([0-9]+\) telegram: poll failed")
+_RESTART_ASKED = re.compile(r"I \([0-9]+\) device: reboot")
 _ECHOES = ("TURN <- ", "TURN busy", "ERR unknown ", "WIFI provisioning ")
 # The boot's first figure is left out: it precedes the tasks, and would flatten the rest.
 _HAS_FIGURES = re.compile(r"STATUS |I \([0-9]+\) (boot: at rest|agent: turn end|tls:) ")
@@ -35,6 +36,7 @@ class NimbusBoot(Boot):
     # Web messages that it found waiting from before the reset.
     resumed: int = 0
     has_failed_poll: bool = False
+    wants_restart: bool = False
     queued: Counter[str] = field(default_factory=Counter)
     ended: dict[str, list[EndedTurn]] = field(default_factory=lambda: defaultdict(list))
     replies: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -104,6 +106,8 @@ class NimbusMonitor(Monitor):
                 self.boot.ended[chat].append(EndedTurn(outcome, replies))
         elif resumed := _RESUMED.match(text):
             self.boot.queued["web"] = self.boot.resumed = int(resumed[1])
+        elif _RESTART_ASKED.fullmatch(text):
+            self.boot.wants_restart = True
         elif _POLL_FAILED.match(text):
             self.boot.has_failed_poll = True
         elif opened := _TLS_OPEN.match(text):

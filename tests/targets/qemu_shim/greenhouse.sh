@@ -15,7 +15,7 @@ while read -r word rest; do
   case $word in
   note) echo "$rest" | dd of=/dev/vda bs=512 seek=30000 conv=sync,fsync 2>/dev/null && echo noted ;;
   recall) dd if=/dev/vda bs=512 skip=30000 count=1 2>/dev/null | head -n 1 ;;
-  get) echo "got $(wget -q -T 20 -O - "$rest" 2>/dev/null || echo nothing)" ;;
+  get) echo "got $(wget -q -O - "$rest" 2>/dev/null || echo nothing)" ;;
   free) grep MemFree /proc/meminfo ;;
   esac
 done

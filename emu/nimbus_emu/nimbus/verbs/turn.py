@@ -110,6 +110,9 @@ def run_turn(
         bench.timeline.wait(lambda: script.misfit or sent.is_over(), patience)
         _check_fit(script, at)
         during.note_turn_over()
+        if turn.via == "web" and (boot := bench.monitor.boot).wants_restart:
+            # The stored message is removed first, and the restart still belongs to this step.
+            bench.timeline.wait(lambda: not boot.is_ready, SECOND)
         bench.timeline.settle()
         outcome, replies = sent.result()
         if is_synthesis and not sent.is_over() and not turn.expect.has("outcome"):
