@@ -51,6 +51,8 @@ class Result:
     # The request that each exchange of the scenario's recording has answered.
     played_back: dict[int, Any] = field(default_factory=dict)
     chronicle: Chronicle | None = None
+    # With the traffic: the device's date at the start, and at the end of each step.
+    dates: list[int] = field(default_factory=list)
 
     def stop(self, error: NimbusError, message: str) -> None:
         self.status = "failed" if isinstance(error, CheckFailed) else "error"
@@ -84,7 +86,14 @@ def _play(
 ) -> None:
     scenario, source = loaded
     runner = Runner(bench, scenario.limits, snapshots, scenario.recording)
-    runner.on_step_done = step_counter(result.name, scenario.steps)
+    count_step = step_counter(result.name, scenario.steps)
+
+    def on_step_done() -> None:
+        count_step()
+        if bench.services.ledger.keeps_traffic:
+            result.dates.append(bench.date())
+
+    runner.on_step_done, result.dates = on_step_done, [bench.date()]
     try:
         runner.boot(scenario.boot.expect)
         for index, step in enumerate(scenario.steps):

@@ -13,9 +13,10 @@ from nimbus_emu.bench.firmware import Firmware
 from nimbus_emu.bench.suite import Result, load_variants, run_loaded
 from nimbus_emu.bench.workers import in_parallel
 from nimbus_emu.errors import CheckFailed, Location
+from nimbus_emu.hunt.moments import Moments
 from nimbus_emu.language.document import Loaded, default_firmware
 from nimbus_emu.language.matching import ABSENT, is_equal
-from nimbus_emu.targets.base import Backend
+from nimbus_emu.targets.base import Backend, Capability
 
 
 class Divergence(NamedTuple):
@@ -39,7 +40,11 @@ class Divergence(NamedTuple):
 
 
 def find_divergence(
-    left: Any, right: Any, at: Location = (), firmware: type[Firmware] | None = None
+    left: Any,
+    right: Any,
+    at: Location = (),
+    firmware: type[Firmware] | None = None,
+    moments: Moments | None = None,
 ) -> Divergence | None:
     firmware = firmware or default_firmware()
     parts: list[tuple[str | int, Any, Any]]
@@ -58,18 +63,23 @@ def find_divergence(
     else:
         if isinstance(left, str) and isinstance(right, str):
             left, right = map(firmware.without_time_of_day, (left, right))
-        return None if is_equal(left, right) else Divergence(at, left, right)
+        is_same = is_equal(left, right) or (moments and moments.agree(left, right))
+        return None if is_same else Divergence(at, left, right)
     return next(
-        filter(None, (find_divergence(a, b, (*at, key), firmware) for key, a, b in parts)), None
+        filter(None, (find_divergence(a, b, (*at, key), firmware, moments) for key, a, b in parts)),
+        None,
     )
 
 
 def compare_traffic(
-    left: dict[str, list[Any]], right: dict[str, list[Any]], firmware: type[Firmware] | None = None
+    left: dict[str, list[Any]],
+    right: dict[str, list[Any]],
+    firmware: type[Firmware] | None = None,
+    moments: Moments | None = None,
 ) -> Divergence | None:
     services = sorted({*left, *right})
     found = (
-        find_divergence(left.get(name, []), right.get(name, []), (name,), firmware)
+        find_divergence(left.get(name, []), right.get(name, []), (name,), firmware, moments)
         for name in services
     )
     return next(filter(None, found), None)
@@ -88,7 +98,11 @@ def _diff(left: Backend, right: Backend, seed: int, loaded: Loaded) -> Result:
         for backend, result in zip((left, right), results, strict=True)
         if result.status == "failed"
     ]
-    if divergence := compare_traffic(results[0].traffic, results[1].traffic, firmware_of(right)):
+    # In virtual time the dates must be the very same.
+    is_virtual = Capability.VIRTUAL_TIME in left.capabilities & right.capabilities
+    moments = None if is_virtual else Moments(results[0].dates, results[1].dates)
+    traffic = results[0].traffic, results[1].traffic
+    if divergence := compare_traffic(*traffic, firmware_of(right), moments):
         problems.insert(0, f"{path}: {divergence.describe(left.name, right.name)}")
     verdict = Result(results[0].name, path, seconds=seconds)
     if problems:

@@ -43,14 +43,14 @@ class Injection(NamedTuple):
 
 class Ledger:
     def __init__(self, keeps_traffic: bool = False) -> None:
-        self._keeps_traffic = keeps_traffic
+        self.keeps_traffic = keeps_traffic
         self.traffic: dict[str, list[Any]] = defaultdict(list)
         self.refusals: deque[str] = deque(maxlen=100)
         self._faults: dict[str, Injection] = {}
         self._unmet: set[str] = set()
 
     def record(self, service: str, entry: Any) -> None:
-        if self._keeps_traffic:
+        if self.keeps_traffic:
             self.traffic[service].append(entry)
 
     def note_refusal(self, what: str, refusal: Refusal) -> None:

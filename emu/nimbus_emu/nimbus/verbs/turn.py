@@ -110,7 +110,7 @@ def run_turn(
         bench.timeline.wait(lambda: script.misfit or sent.is_over(), patience)
         _check_fit(script, at)
         during.note_turn_over()
-        if turn.via == "web" and (boot := bench.monitor.boot).wants_restart:
+        if getattr(turn, "via", "") == "web" and (boot := bench.monitor.boot).wants_restart:
             # The stored message is removed first, and the restart still belongs to this step.
             bench.timeline.wait(lambda: not boot.is_ready, SECOND)
         bench.timeline.settle()
