@@ -3,6 +3,9 @@ device: {allow: [guest]}
 limits: {heap_floor: 52000}
 steps:
   - agent: {task: Mine 1, takes: 10m, expect: {cancelled: true}}
+  # None may end meanwhile, however slow the target is.
+  - repeat: {times: 2, steps: [agent: {task: Theirs, takes: 10m}]}
+  - repeat: {times: 3, steps: [agent: {task: Mine, takes: 10m}]}
   - repeat:
       times: 2
       steps: [{mcp: {tool: session.spawn, from: guest, args: {task: "Theirs {n}"}}}]

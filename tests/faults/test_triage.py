@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from nimbus_emu.console.triage import Triage
 from nimbus_emu.nimbus import gallery, serial_log
 from nimbus_emu.targets.native_build import build_native
 from nimbus_model.sources import FIRMWARE_DIR
@@ -160,3 +161,19 @@ def test_real_logs(triage):
         [crash] = triage((CORPUS / "crash-logs" / row["file"]).read_bytes())
         found = crash["kind"], crash["task"] or "", next(iter(crash["backtrace"]), "")
         assert found == (row["kind"], row["task"], row["first_backtrace_pc"]), row["file"]
+
+
+def test_the_watchdogs_backtrace_is_that_of_the_core_which_ran_the_starved_task():
+    triage = Triage()
+    for line in (
+        "E (9) task_wdt: Task watchdog got triggered. The following tasks did not reset it:",
+        "E (9) task_wdt:  - main_loop (CPU 0/1)",
+        "E (9) task_wdt: CPU 0: IDLE0",
+        "E (9) task_wdt: CPU 1: main_loop",
+        "E (9) task_wdt: Print CPU 0 (current core) backtrace",
+        "Backtrace: 0x42000001:0x3fc90000",
+        "E (9) task_wdt: Print CPU 1 backtrace",
+        "Backtrace: 0x42000002:0x3fc90000",
+    ):
+        triage.feed(line)
+    assert [crash.backtrace for crash in triage.crashes] == [["0x42000002"]]

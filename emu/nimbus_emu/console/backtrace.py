@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Iterable
+from os.path import normpath
 from pathlib import Path
 
 from nimbus_emu.errors import BadInput
@@ -44,7 +45,7 @@ def brief(place: str) -> str:
     """Without the parameters' types, and without a source line that is not known."""
     function, _, line = place.replace("(anonymous namespace)::", "").rpartition(" at ")
     name = re.split(r"[(<]", function)[0]
-    return name if line.endswith("?") else f"{name} at {line.partition(' (discr')[0]}"
+    return name if line.endswith("?") else f"{name} at {normpath(line.partition(' (discr')[0])}"
 
 
 class Elf:

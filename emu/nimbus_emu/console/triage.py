@@ -33,6 +33,8 @@ _CAUSES: dict[CrashKind, re.Pattern[str]] = {
 }
 _ANY_CAUSE = re.compile("|".join(cause.pattern for cause in _CAUSES.values()))
 _TASK = re.compile(r" - (\S.{0,40}?) \(CPU |Detected in task \"(.{1,40}?)\"")
+_RUNNING = re.compile(r"task_wdt: CPU ([0-9]): (.{1,40})")
+_PRINTING = re.compile(r"Print CPU ([0-9]) ")
 _FRAME = re.compile(r"(0x[0-9a-fA-F]{8}):0x[0-9a-fA-F]{8}")
 # RISC-V chips print no backtrace, only the program counter and the return address.
 _RISCV_FRAMES = re.compile(r"MEPC +: (0x[0-9a-fA-F]{8}) +RA +: (0x[0-9a-fA-F]{8})")
@@ -63,6 +65,8 @@ class Triage:
         self.panic: Crash | None = None
         self._explains_more = False
         self._is_in_backtrace = False
+        # What the task watchdog says that each core was running.
+        self._running: dict[str, str] = {}
 
     def feed(self, line: str) -> None:
         if RESET_BANNER.search(line):
@@ -84,6 +88,11 @@ class Triage:
         may_name_task = crash.kind in ("task_wdt", "stack_overflow") and not crash.task
         if may_name_task and (task := _TASK.search(line)):
             crash.task = task[1] or task[2]
+        if running := _RUNNING.search(line):
+            self._running[running[1]] = running[2].strip()
+        # The other core's backtrace may come first, and shows only its idle task.
+        if (core := _PRINTING.search(line)) and crash.task == self._running.get(core[1], ""):
+            crash.backtrace = []
         if "Aborting." in line:
             self._explains_more = True
         elif "Rebooting..." in line:
