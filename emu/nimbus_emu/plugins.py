@@ -12,7 +12,7 @@ import json
 import pkgutil
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -43,6 +43,9 @@ loaded_files: dict[Path, ModuleType] = {}
 class Part:
     KIND: ClassVar[str]
     NAME: ClassVar[str]
+    # The attributes that a part must set, and those of them that no two may share.
+    REQUIRED: ClassVar[tuple[str, ...]] = ()
+    UNIQUE: ClassVar[tuple[str, ...]] = ("NAME",)
 
 
 def load_file(path: Path) -> ModuleType:
@@ -90,6 +93,27 @@ def _installed() -> list[ModuleType]:
     return modules
 
 
+def _objection(part: type[Part], others: Iterable[type[Part]]) -> str:
+    unset = (name for name in part.REQUIRED if not hasattr(part, name))
+    if lacking := sorted([*getattr(part, "__abstractmethods__", ()), *unset]):
+        return f"lacks {', '.join(lacking)}"
+    public = (each for name, each in vars(part).items() if name[0] != "_")
+    if any(map(inspect.iscoroutinefunction, public)):
+        return "has an async method, which would never run"
+    for other in others:
+        for name in part.UNIQUE if other is not part else ():
+            if getattr(other, name) == getattr(part, name):
+                return f"has a {name} that exists already, in {inspect.getfile(other)}"
+    return ""
+
+
+def blame(error: Exception) -> str | None:
+    """The line of a plug-in file that an exception came through, with the exception."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [each for each in frames if Path(each.filename) in loaded_files]
+    return f"{own[-1].filename}:{own[-1].lineno}: {error!r}" if own else None
+
+
 @cache
 def _find(base: type[PartT], files: tuple[Path, ...]) -> dict[str, type[PartT]]:
     roots = (importlib.import_module(f"nimbus_emu.{name}") for name in _BUILT_IN[base.KIND])
@@ -97,12 +121,9 @@ def _find(base: type[PartT], files: tuple[Path, ...]) -> dict[str, type[PartT]]:
     found: dict[str, type[PartT]] = {}
     for module in (*built_in, *_installed(), *map(load_file, files)):
         for part in _parts_in(module, base):
-            what = f"{module.__file__}: the {base.KIND} `{part.NAME}`"
-            if inspect.isabstract(part):
-                lacking = ", ".join(sorted(part.__abstractmethods__))  # type: ignore[attr-defined]
-                raise BadInput(f"{what} lacks {lacking}")
-            if found.setdefault(part.NAME, part) is not part:
-                raise BadInput(f"{what} exists already, in {inspect.getfile(found[part.NAME])}")
+            if objection := _objection(part, found.values()):
+                raise BadInput(f"{module.__file__}: the {base.KIND} `{part.NAME}` {objection}")
+            found[part.NAME] = part
     return found
 
 

@@ -9,6 +9,7 @@ from nimbus_emu.targets.base import Target
 
 PLUGIN = Path(__file__).with_name("toy_plugin.py")
 PROFILE = "ready: 'bell> '\nheap: {send: free, line: 'free (?P<heap>[0-9]+)'}"
+VERB = "from nimbus_emu import Verb\nclass A(Verb):\n"
 RINGS = """
     probes: [serial: {send: count}]
     steps:
@@ -104,6 +105,12 @@ def test_the_fixture_has_it_and_every_built_in_verb(pytester):
     ("source", "cause"),
     [
         ("x = 1", "defines no verb"),
+        (f"{VERB} NAME, run = 'a', print", "lacks BODY"),
+        (f"{VERB} NAME, BODY = 'a', int\n async def run(*_): pass", "would never run"),
+        (
+            "from nimbus_emu import Service\nclass A(Service):\n NAME, HOST = 'a', 'llm.example'",
+            "has a HOST that exists already",
+        ),
         ("x = 1\n1 / 0", "bad.py:2: ZeroDivisionError"),
         ("from nimbus_emu import Verb\nclass A(Verb):\n NAME, BODY = 'a', int", "lacks run"),
         (
@@ -123,3 +130,13 @@ def test_the_manual_has_every_built_in_verb_and_target():
     for kind, page in ((Verb, "scenarios.md"), (Target, "targets.md")):
         text = (docs / page).read_text()
         assert [name for name in Project().parts(kind) if f"`{name}" not in text] == []
+
+
+@pytest.mark.parametrize(("statement", "exit_code"), [("assert False", 1), ("{}[0]", 2)])
+def test_an_exception_in_a_verb_costs_only_its_scenario(cli, scenario, statement, exit_code):
+    plugin = scenario(f"{VERB} NAME, BODY = 'a', int\n def run(*_): {statement}", "bad.py")
+    paths = scenario("steps: [a: 1]", "a.yaml"), scenario("steps: []")
+    result = cli("run", *paths, "--plugin", plugin)
+    assert result.exit_code == exit_code
+    assert "bad.py:4: " in result.output
+    assert "1 passed" in result.output

@@ -61,7 +61,16 @@ def test_a_request_that_nothing_matches_fails_with_the_nearest(cli, dialling, ch
     assert objection in result.output
 
 
-@pytest.mark.parametrize("requests", [[], [{"path": "/v2"}], {"length": 2}])
+@pytest.mark.parametrize(
+    "requests",
+    [
+        [],
+        [{"path": "/v2"}],
+        {"length": 2},
+        {"not_contains": {"method": "post"}},
+        {"not_contains": {"headers": {"Host": HOST}}},
+    ],
+)
 def test_requests_can_fail(cli, dialling, requests):
     step = ask("One", expect={"requests": requests})
     result = cli("run", dialling(f"https://{HOST}", {HOST: [entry("One")]}, step))
@@ -110,6 +119,7 @@ def test_entries_come_before_a_built_in_stand_in(cli, scenario, target):
         ("services: {a.example: []}\nsteps: [fault: {service: b.example, status: 500}]", "a.ex"),
         ("steps: [route: {a.example: refused}]", "should be one of"),
         ("steps: [{wait: 1s, expect: {requests: {not_contains: {pth: /}}}}]", "pth"),
+        ("steps: [{wait: 1s, expect: {requests: [{host: a.example}]}}]", "does not see a.example"),
         ("probes: [wait: 1s]\nsteps: []", "reads nothing to compare"),
     ],
 )

@@ -62,6 +62,20 @@ def test_a_conflict_keeps_both_sides(cli, old):
     assert result.exit_code == 1
     assert f"{CLIENT}: CONFLICT" in result.output
     assert all(side in (old / CLIENT).read_text() for side in ("my_authority", "fallback", "<<<<"))
+    assert "settle its conflict first" in cli("upgrade", old).output
+
+
+def test_a_change_follows_its_file_to_another_folder(cli, old):
+    with (old / "core/cortex/breakers.cpp").open("a") as file:
+        file.write("// Mine\n")
+    assert cli("upgrade", old).exit_code == 0
+    assert not (old / "core/cortex/breakers.cpp").exists()
+    assert (old / "core/health/breakers.cpp").read_text().endswith("// Mine\n")
+
+
+def test_a_base_that_cannot_be_right_is_refused(cli, old):
+    assert [cli("upgrade", old, "--base", base).exit_code for base in (old, FIRMWARE_DIR)] == [2, 2]
+    assert read_sources(old) == unpacked(FIRST_RELEASE)
 
 
 def test_a_new_copy_knows_its_base_and_another_needs_one(cli, tmp_path):

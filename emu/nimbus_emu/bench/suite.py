@@ -26,7 +26,7 @@ from nimbus_emu.language.matrix import variants
 from nimbus_emu.language.needs import reason_to_skip
 from nimbus_emu.language.values import SECOND
 from nimbus_emu.language.yaml_source import Source
-from nimbus_emu.plugins import Project, current_project
+from nimbus_emu.plugins import Project, blame, current_project
 from nimbus_emu.targets.base import Backend, Hardware
 
 _TAIL_LINES = 15
@@ -148,6 +148,11 @@ def run_loaded(
         result.stop(error, f"{source.name}:{source.line_of(('device', 'state'))}: {error}")
     except TargetUnavailable as error:
         result.stop(error, f"{backend.name}: {error}")
+    except Exception as error:
+        if not (place := blame(error)):
+            raise
+        kind = CheckFailed if isinstance(error, AssertionError) else BadInput
+        result.stop(kind(place), f"{source.name}: in a plug-in, at {place}")
     result.seconds = time.perf_counter() - started
     return result
 

@@ -42,6 +42,8 @@ def upgrade(firmware: Path, base: Path | None, dry_run: bool) -> None:
     from nimbus_emu.targets.workshop import read_sources, require_firmware
 
     require_firmware(firmware)
+    if base and base.resolve() == firmware.resolve():
+        raise BadInput("--base is the firmware before your changes, not your copy")
     changes = upgrading.plan(firmware, read_sources(base) if base else base_of(firmware))
     lines = [f"{change.name}: {change.verdict}" for change in changes]
     conflicts = sum(change.is_conflict for change in changes)

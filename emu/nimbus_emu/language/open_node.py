@@ -20,6 +20,7 @@ class Key(Part):
 
     # The type of the key's value.
     BODY: ClassVar[Any]
+    REQUIRED = ("BODY",)
 
 
 class Invalid(BadInput):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from nimbus_emu.plugins import Part
 from nimbus_emu.services.ledger import Ledger, Refusal, endpoint_of
@@ -38,7 +38,7 @@ class Service(Part):
     Most need only `answer`. One that answers later, or in pieces, overrides `__call__`.
     """
 
-    KIND = "service"
+    KIND, REQUIRED, UNIQUE = "service", ("HOST",), ("NAME", "HOST")
     HOST: str
     # Whether a firmware finds it by that name, rather than being provisioned with its address.
     IS_DIALLED_BY_NAME: ClassVar[bool] = True
@@ -77,7 +77,9 @@ class Service(Part):
         ledger.record(self.name, {"call": line, "body": request.content})
         try:
             delay_us = ledger.raise_injected(self.endpoint_of(request))
-            respond = partial(call.respond, self.answer(request))
+            if not isinstance(response := cast(object, self.answer(request)), Response):
+                raise Refusal(500, f"`answer` must return a Response, not {response!r:.80}")
+            respond = partial(call.respond, response)
             self.around.timers.call_later(delay_us + self.time_taken_us(), respond)
         except Refusal as refusal:
             ledger.note_refusal(f"{self.HOST} {line}", refusal)

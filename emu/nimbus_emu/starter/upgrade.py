@@ -1,5 +1,6 @@
 """Merges what has changed in the shipped firmware into a user's copy."""
 
+import re
 import shutil
 import subprocess
 import tempfile
@@ -10,12 +11,13 @@ from typing import NamedTuple
 
 from nimbus_emu.errors import BadInput
 from nimbus_emu.starter.base import BASE_FILE, packed
-from nimbus_emu.targets.port_revision import revision_of
+from nimbus_emu.targets.port_revision import REVISION_FILE, revision_of
 from nimbus_emu.targets.workshop import read_sources
 from nimbus_model.sources import FIRMWARE_DIR
 
 _SIDES = ("yours", "base", "shipped")
 _CONFLICTS_MAX = 127
+_MARK = re.compile(rb"^<<<<<<< yours", re.MULTILINE)
 
 
 class Change(NamedTuple):
@@ -55,16 +57,33 @@ def _change(name: str, yours: bytes | None, base: bytes | None, new: bytes | Non
     return _merged(name, yours, base or b"", new)
 
 
+def _moves(
+    base: Mapping[str, bytes], shipped: Mapping[str, bytes], yours: Mapping[str, bytes]
+) -> dict[str, str]:
+    """The old place of each file that the release has put into another folder."""
+    gone = {Path(name).name: name for name in sorted(base.keys() & yours.keys() - shipped.keys())}
+    added = sorted(shipped.keys() - base.keys() - yours.keys())
+    return {name: gone.pop(Path(name).name) for name in added if Path(name).name in gone}
+
+
 def plan(firmware: Path, base: Mapping[str, bytes]) -> list[Change]:
     yours, shipped = read_sources(firmware), read_sources(FIRMWARE_DIR)
     if revision_of(firmware) > revision_of(FIRMWARE_DIR):
         raise BadInput(f"{firmware} is newer than this nimbus-emu; upgrade that instead")
-    changes = []
-    for name in sorted({*yours, *shipped}):
-        sides = [side.get(name) for side in (yours, base, shipped)]
+    if int(base.get(REVISION_FILE, b"1")) != revision_of(firmware):
+        raise BadInput(f"{firmware} was not copied from that base: their {REVISION_FILE} differs")
+    if marked := [name for name, content in yours.items() if _MARK.search(content)]:
+        raise BadInput(f"{firmware / marked[0]}: settle its conflict first")
+    moves = _moves(base, shipped, yours)
+    changes = [Change(old, f"moved to {new}", None) for new, old in moves.items()]
+    for name in sorted({*yours, *shipped} - {*moves.values()}):
+        origin = moves.get(name, name)
+        sides = [yours.get(origin), base.get(origin), shipped.get(name)]
         # A checkout on Windows has changed every line end, and no line.
         has_crlf = b"\r\n" in (sides[0] or b"")
-        if change := _change(name, *(side and side.replace(b"\r\n", b"\n") for side in sides)):
+        sides = [side and side.replace(b"\r\n", b"\n") for side in sides]
+        change = _change(name, *sides)
+        if change := change or (Change(name, "added", sides[0]) if name in moves else None):
             if has_crlf and change.content:
                 change = change._replace(content=change.content.replace(b"\n", b"\r\n"))
             changes.append(change)

@@ -91,6 +91,8 @@ class NativeTarget(EmulatedTarget):
             self.state.card,
             psram=self.profile.psram,
             tls_send_buffer=self.profile.tls_send_buffer,
+            # A full record for sending stands for the host's own session of 38 KB.
+            tls_host_excess=self.profile.tls_host_excess * (self.profile.tls_send_buffer < 16_384),
             seed=self.next_seed(),
             tripwire=self.tripwire.path,
             hosts=" ".join(hosts),
