@@ -34,7 +34,6 @@ _CAUSES: dict[CrashKind, re.Pattern[str]] = {
 _ANY_CAUSE = re.compile("|".join(cause.pattern for cause in _CAUSES.values()))
 _TASK = re.compile(r" - (\S.{0,40}?) \(CPU |Detected in task \"(.{1,40}?)\"")
 _RUNNING = re.compile(r"task_wdt: CPU ([0-9]): (.{1,40})")
-_PRINTING = re.compile(r"Print CPU ([0-9]) ")
 _FRAME = re.compile(r"(0x[0-9a-fA-F]{8}):0x[0-9a-fA-F]{8}")
 # RISC-V chips print no backtrace, only the program counter and the return address.
 _RISCV_FRAMES = re.compile(r"MEPC +: (0x[0-9a-fA-F]{8}) +RA +: (0x[0-9a-fA-F]{8})")
@@ -65,8 +64,8 @@ class Triage:
         self.panic: Crash | None = None
         self._explains_more = False
         self._is_in_backtrace = False
-        # What the task watchdog says that each core was running.
-        self._running: dict[str, str] = {}
+        # The core on which a starved task was running: "" until known, and None if it is pinned.
+        self._core: str | None = None
 
     def feed(self, line: str) -> None:
         if RESET_BANNER.search(line):
@@ -88,10 +87,11 @@ class Triage:
         may_name_task = crash.kind in ("task_wdt", "stack_overflow") and not crash.task
         if may_name_task and (task := _TASK.search(line)):
             crash.task = task[1] or task[2]
-        if running := _RUNNING.search(line):
-            self._running[running[1]] = running[2].strip()
-        # The other core's backtrace may come first, and shows only its idle task.
-        if (core := _PRINTING.search(line)) and crash.task == self._running.get(core[1], ""):
+            self._core = "" if "(CPU 0/1)" in line else None
+        # For a task that is pinned to no core, the other core's backtrace may come first.
+        if self._core == "" and (core := _RUNNING.search(line)) and core[2].strip() == crash.task:
+            self._core = core[1]
+        if self._core and f"Print CPU {self._core} " in line:
             crash.backtrace = []
         if "Aborting." in line:
             self._explains_more = True
