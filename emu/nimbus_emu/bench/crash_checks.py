@@ -7,6 +7,11 @@ from nimbus_emu.bench.bench import Bench
 from nimbus_emu.console.triage import Crash
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.expect import ExpectedCrash
+from nimbus_emu.language.values import SECOND
+from nimbus_emu.targets.base import Capability
+
+# On a busy host, the second core takes this long to add its backtrace.
+_PANIC_PAUSE = 2 * SECOND
 
 
 def _is_expected(crash: Crash, expected: ExpectedCrash) -> bool:
@@ -39,10 +44,16 @@ class CrashChecks:
             return
         # A panic gets to finish, so that the failure can name its task and show its backtrace.
         is_told = not self._monitor.is_panicking or count > self._judged + 1
-        if is_told or self._bench.target.is_quiet:
+        if is_told or self._has_fallen_silent():
             for crash in self.take_new():
                 if crash.is_fatal:
                     raise CheckFailed(f"unexpected crash: {crash}")
+
+    def _has_fallen_silent(self) -> bool:
+        target = self._bench.target
+        is_virtual = Capability.VIRTUAL_TIME in self._bench.backend.capabilities
+        silence_us = target.now_us - self._monitor.lines[-1].time_us
+        return target.is_quiet and (is_virtual or silence_us > _PANIC_PAUSE)
 
     def has_happened(self, wanted: ExpectedCrash, first: int) -> bool:
         crashes = self._monitor.crashes[first:]
