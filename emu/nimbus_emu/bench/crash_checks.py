@@ -22,6 +22,7 @@ class CrashChecks:
     def __init__(self, bench: Bench) -> None:
         self._bench, self._monitor = bench, bench.monitor
         self._awaiting = self._judged = 0
+        self._noticed_us: dict[int, int] = {}
 
     @contextmanager
     def awaited(self, is_awaited: bool = True) -> Iterator[None]:
@@ -44,16 +45,17 @@ class CrashChecks:
             return
         # A panic gets to finish, so that the failure can name its task and show its backtrace.
         is_told = not self._monitor.is_panicking or count > self._judged + 1
-        if is_told or self._has_fallen_silent():
+        if is_told or self._has_had_its_time():
             for crash in self.take_new():
                 if crash.is_fatal:
                     raise CheckFailed(f"unexpected crash: {crash}")
 
-    def _has_fallen_silent(self) -> bool:
+    def _has_had_its_time(self) -> bool:
         target = self._bench.target
-        is_virtual = Capability.VIRTUAL_TIME in self._bench.backend.capabilities
-        silence_us = target.now_us - self._monitor.lines[-1].time_us
-        return target.is_quiet and (is_virtual or silence_us > _PANIC_PAUSE)
+        if Capability.VIRTUAL_TIME in self._bench.backend.capabilities:
+            return target.is_quiet
+        noticed_us = self._noticed_us.setdefault(self._judged, target.now_us)
+        return target.now_us - noticed_us > _PANIC_PAUSE
 
     def has_happened(self, wanted: ExpectedCrash, first: int) -> bool:
         crashes = self._monitor.crashes[first:]
