@@ -1,4 +1,5 @@
 name: Stats that are read while upkeep runs count the same facts on both targets
+requires: [virtual_time]
 steps:
   - turn:
       say: Note this, then restart.
