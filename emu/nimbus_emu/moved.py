@@ -3,10 +3,9 @@
 import importlib
 import sys
 import warnings
-from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 _PREFIX = "nimbus_emu."
 # An old module's contents are in the listed ones, and `Old=New` is a name that has changed.
@@ -81,20 +80,25 @@ def _table() -> dict[str, list[str]]:
     return table
 
 
-class _Forwarder(MetaPathFinder, Loader):
+class _Forwarder:
+    """A finder and a loader, without the bases of `importlib.abc`, which is slow to import."""
+
     def __init__(self) -> None:
         self._table = {_PREFIX + old: homes for old, homes in _table().items()}
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name not in self._table:
             return None
-        return ModuleSpec(name, self, is_package=not self._table[name])
+        return ModuleSpec(name, cast(Any, self), is_package=not self._table[name])
 
     def get_code(self, name: str) -> CodeType:
         """For `python -m`."""
         self._warn(name)
         run = f"runpy.run_module({_PREFIX + self._table[name][0]!r}, run_name='__main__')"
         return compile(f"import runpy; {run}", name, "exec")
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
 
     def exec_module(self, module: ModuleType) -> None:
         if not (words := self._table[module.__name__]):

@@ -5,7 +5,6 @@ file, in the same way, so no list repeats them.
 """
 
 import hashlib
-import importlib.metadata
 import importlib.util
 import inspect
 import json
@@ -84,8 +83,11 @@ def _modules_below(module: ModuleType) -> Iterator[ModuleType]:
 
 @cache
 def _installed() -> list[ModuleType]:
+    # Slow to import, and --help needs none.
+    from importlib.metadata import entry_points
+
     modules: list[ModuleType] = []
-    for entry in importlib.metadata.entry_points(group=_ENTRY_POINTS):
+    for entry in entry_points(group=_ENTRY_POINTS):
         try:
             modules += _modules_below(importlib.import_module(entry.module))
         except Exception as error:
