@@ -10,6 +10,10 @@ class NimbusError(Exception):
 class CheckFailed(NimbusError, AssertionError):
     """The firmware did not do what the scenario expects."""
 
+    # What the step at `result_at` had got from the device all the same.
+    result: object = None
+    result_at: Location = ()
+
     def __init__(self, message: str, location: Location = ()) -> None:
         super().__init__(message)
         self.location = location

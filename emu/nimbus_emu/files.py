@@ -95,3 +95,7 @@ def write_pieces(path: Path, pieces: Iterable[str], backs_up: bool = False) -> P
     except OSError as error:
         raise BadInput(f"cannot write {path}: {error.strerror}") from error
     return backup
+
+
+def shortest(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

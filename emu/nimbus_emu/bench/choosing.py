@@ -7,7 +7,7 @@ from nimbus_emu.errors import BadInput, TargetUnavailable
 from nimbus_emu.language.document import default_firmware
 from nimbus_emu.targets.base import EVERYTHING, Backend, Capability, Target
 from nimbus_emu.targets.options import Choice
-from nimbus_emu.targets.port_revision import is_outdated
+from nimbus_emu.targets.port_revision import is_outdated, revision_of
 
 
 def _kind(choice: Choice, name: str) -> type[Target]:
@@ -48,7 +48,8 @@ def prepare(choice: Choice) -> Backend:
     able = backend.capabilities - (EVERYTHING - dialect.abilities)
     backend = replace(backend, capabilities=able, dialect=dialect, project=choice.project)
     if choice.firmware and is_outdated(choice.firmware):
-        newer = able & {Capability.CURRENT_PORT, Capability.SERVICES}
+        lacks_hosts = revision_of(choice.firmware) == 1
+        newer = able & {Capability.CURRENT_PORT, *[Capability.SERVICES] * lacks_hosts}
         advice = f"with this older firmware; run `nimbus-emu upgrade {choice.firmware}`"
         return replace(
             backend, capabilities=able - newer, remedies=(*backend.remedies, (advice, newer))

@@ -30,6 +30,10 @@ class Firmware(FirmwareKey):
     HAS_TURNS: ClassVar[bool] = False
     # A step that must still work after any fault of a sweep.
     HEALTH_STEP: ClassVar[dict[str, Any] | None] = None
+    # How long it may rest after a failure before that step works again.
+    RECOVERY_US: ClassVar[int] = 0
+    # Patterns for its files and NVS keys that `read_stored` covers, or that hold nothing of value.
+    KNOWN_STORES: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, rig: Rig, hardware: Hardware) -> None:
         self.rig = rig
@@ -93,6 +97,9 @@ class Firmware(FirmwareKey):
     def read_stored(self, steps: Sequence[Step]) -> Holdings:
         """What it holds after these steps."""
         return Holdings()
+
+    def touch_stores(self) -> None:
+        """Stores something and removes it again. An earlier error often does its harm only then."""
 
     def floors(self) -> dict[str, int]:
         """Heap figures that matter to it, for the report's chart."""

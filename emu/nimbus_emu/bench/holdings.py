@@ -1,11 +1,12 @@
 """What a device holds for its owner, and what a fault may have done to it."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from nimbus_emu.bench.checks import show
+from nimbus_emu.language.matching import find_mismatch
 
 
 @dataclass
@@ -25,3 +26,21 @@ class Holdings:
                 yield f"{name} {state}"
         for message in (allowed[0].messages & after.messages) - self.messages:
             yield f"the history has lost {show(message)}"
+
+    def lost_from(self, shown: Self, shows_all: bool) -> Iterator[str]:
+        """`shown` is what the device said that it held, just before it lost its power."""
+        if not shows_all:
+            shown = replace(shown, items=self.items | shown.items)
+        return (f"{each} after a power cut" for each in self.damage(shown, shown, True))
+
+    def broken(self, promises: Iterable[str]) -> Iterator[str]:
+        for text in promises:
+            if not self.mentions(text):
+                yield f"the device acknowledged {show(text)}, but does not hold it"
+
+    def mentions(self, text: str) -> bool:
+        held = [*self.items.values(), *self.messages]
+        in_a_name = show(text)[1:-1]
+        return not find_mismatch({"contains": text}, held) or any(
+            in_a_name in name for name in self.items
+        )

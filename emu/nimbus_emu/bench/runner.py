@@ -104,10 +104,17 @@ class Runner:
         if not is_nested and not self._monitor.boot.is_ready and not verb.WORKS_WHILE_DOWN:
             raise CheckFailed("the device is not running, so this step cannot start", at)
         inside = (*at, verb.NAME)
-        with ExitStack() as checks:
-            for expect, place in zip(step.expectations, (at, inside), strict=False):
-                checks.enter_context(self._checked(expect, place))
-            result = verb.run(step.body, inside)
+        result = None
+        try:
+            with ExitStack() as checks:
+                for expect, place in zip(step.expectations, (at, inside), strict=False):
+                    checks.enter_context(self._checked(expect, place))
+                result = verb.run(step.body, inside)
+        except CheckFailed as failure:
+            # A step inside this one has a result of another kind.
+            if result is not None or failure.result_at != inside:
+                failure.result, failure.result_at = result, inside
+            raise
         if not is_nested:
             is_turn = verb.IS_A_TURN if self.bench.firmware.HAS_TURNS else not step.rounds
             self._limits.check(after_turn=is_turn)

@@ -1,6 +1,7 @@
 """The bases of verbs and checks."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import Any, ClassVar, Protocol
 
 from nimbus_emu.bench.bench import Bench
@@ -56,6 +57,11 @@ class Verb(VerbKey, ABC):
     def acknowledgement(cls, result: Any) -> Any:
         """What the device promised. A sweep holds it to that if it says the same under a fault."""
         return None
+
+    @classmethod
+    def promises(cls, body: Any, result: Any) -> Iterable[str]:
+        """Texts that a device which acknowledged the step must hold, also after a power cut."""
+        return ()
 
     def reading(self, result: Any) -> Any:
         """As a probe: what must be the same whenever the device holds the same."""

@@ -45,7 +45,7 @@ def _is_input(path: Path, given: Sequence[Path]) -> bool:
     return path.is_file() and (path.suffix.lower() in SUFFIXES or any(map(path.samefile, files)))
 
 
-def _check(paths: Sequence[Path], given: Sequence[Path]) -> None:
+def check_report_paths(paths: Sequence[Path], given: Sequence[Path]) -> None:
     """Before the run, which may be long."""
     for path in paths:
         check_writable(path)
@@ -63,7 +63,7 @@ def report_options(command: Command) -> Command:
     def with_reports(**arguments: Any) -> None:
         paths = {name: arguments.pop(f"{name}_file") for name in _HELP}
         given = arguments["paths"] if "paths" in arguments else [arguments["file"]]
-        _check([path for path in paths.values() if path], given)
+        check_report_paths([path for path in paths.values() if path], given)
         command(reports=Reports(**paths), **arguments)
 
     decorated: Command = with_reports

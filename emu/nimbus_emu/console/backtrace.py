@@ -10,6 +10,7 @@ from os.path import normpath
 from pathlib import Path
 
 from nimbus_emu.errors import BadInput
+from nimbus_emu.files import shortest
 
 _TIMEOUT_SECONDS = 120
 _TOOLCHAINS = {94: "xtensa-esp*-elf", 243: "riscv32-esp-elf"}
@@ -34,11 +35,11 @@ def _toolchain_folders() -> list[Path]:
     ]
 
 
-def _own_place(inlined: str) -> str:
+def _own_place(inlined: str, sources: Path | None) -> str:
     """The innermost function that is not the C++ library's."""
     places = inlined.split("\n (inlined by) ")
     own = next((place for place in places if "/include/c++/" not in place), places[-1])
-    return _BUILD_COPY.sub("", own)
+    return _BUILD_COPY.sub(lambda _: f"{sources}/" if sources else "", own)
 
 
 def brief(place: str) -> str:
@@ -49,8 +50,9 @@ def brief(place: str) -> str:
 
 
 class Elf:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, sources: Path | None = None) -> None:
+        """`sources` is the user's folder that it was built from."""
+        self.path, self._sources = path, sources and shortest(sources)
         try:
             with path.open("rb") as file:
                 header = file.read(20)
@@ -78,7 +80,7 @@ class Elf:
         if done.returncode:
             raise CannotDecode(done.stderr.strip() or f"{program} failed")
         places = {
-            f"0x{int(address, 16):08x}": _own_place(place)
+            f"0x{int(address, 16):08x}": _own_place(place, self._sources)
             for address, place in _ANSWER.findall(done.stdout)
             if not place.startswith("??")
         }

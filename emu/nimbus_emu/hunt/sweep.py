@@ -1,25 +1,21 @@
-"""Repeats a scenario with one fault at each possible point, and judges what is left."""
+"""Chooses the points of a sweep, and tries them."""
 
-import random
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cache
+import multiprocessing.util
+from collections.abc import Generator, Hashable, Sequence
+from contextlib import closing
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, Self, get_args
+from typing import NamedTuple, Self
 
-from nimbus_emu.errors import BadInput, CheckFailed
-from nimbus_emu.hunt.attempt import BAD_ROUTES, Observation, Point, attempt, flat_steps
-from nimbus_emu.language.document import Loaded, load
-from nimbus_emu.language.matrix import variants
-from nimbus_emu.language.yaml_source import Source
-from nimbus_emu.services.mishaps import MishapKind
-from nimbus_emu.targets.base import Backend
-from nimbus_model.board.tripwire import WRITE
+from nimbus_emu.bench.workers import in_parallel
+from nimbus_emu.hunt.attempt import Observation
+from nimbus_emu.hunt.judge import Judge, damage
+from nimbus_emu.hunt.point import Point
+from nimbus_emu.hunt.sites import Sites
+from nimbus_emu.hunt.subject import Subject
+from nimbus_emu.hunt.survey import Place, Survey, first_and_last, survey
 
-# Of each task's allocations inside mbedTLS, in each step.
-_TLS_SAMPLE = 25
-# A turn that failed leaves other texts in memory than one that did not.
-_LEAK_TOLERANCE = {"heap": 1024, "psram": 8192}
+_BATCH = 16
 
 
 class Verdict(NamedTuple):
@@ -31,103 +27,98 @@ class Verdict(NamedTuple):
     log: str
 
 
-@dataclass(frozen=True)
-class Subject:
-    path: Path
-    backend: Backend
-    seed: int
-    # Replaces the scenario's `device.sd`.
-    has_card: bool | None = None
-    # Of its matrix.
-    variant: int = 0
+class _Judges:
+    """This process's judge. The next point is mostly of the same scenario, and no earlier."""
 
-    def _variants(self) -> list[Loaded]:
-        with self.backend.project.in_use():
-            return variants(load(Source.read(self.path)), self.path.stem)
+    def __init__(self) -> None:
+        self._judge: Judge | None = None
+        self._key: Hashable = None
 
-    def each_variant(self) -> list[Self]:
-        return [replace(self, variant=index) for index in range(len(self._variants()))]
+    def at(self, subject: Subject, point: Point) -> Judge:
+        if not self._judge or self._key != subject.key or not self._judge.can_reach(point):
+            self.close()
+            self._judge, self._key = Judge(subject), subject.key
+            # A worker process runs no `atexit` handlers.
+            self._finalizer = multiprocessing.util.Finalize(None, self.close, exitpriority=0)
+        return self._judge
 
-    def load(self) -> Loaded:
-        scenario, source = self._variants()[self.variant]
-        if self.has_card is not None:
-            device = scenario.device.model_copy(update={"sd": self.has_card})
-            scenario = scenario.model_copy(update={"device": device})
-        return Loaded(scenario, source)
+    def close(self) -> None:
+        judge, self._judge = self._judge, None
+        if judge:
+            self._finalizer.cancel()
+            judge.close()
 
-    def attempt(self, point: Point) -> Observation:
-        return attempt(self.load(), self.backend, self.seed, point, self.has_card is not None)
 
-    def step_count(self) -> int:
-        return 1 + sum(1 for _ in flat_steps(self.load().scenario.steps))
-
-    def without_fault(self, step: int) -> Observation:
-        if step >= self.step_count():
-            raise BadInput(f"{self.path}: it has no step {step}")
-        seen = self.attempt(Point(step))
-        if seen.problems:
-            raise CheckFailed(f"{self.path}: step {step} fails with no fault: {seen.problems[0]}")
-        seen.log = ""
-        return seen
+judges = _Judges()
 
 
 class Trial(NamedTuple):
     subject: Subject
     point: Point
-    before: Observation
-    after: Observation
+    # What happens with no fault, where the caller knows it already.
+    before: Observation | None = None
+    after: Observation | None = None
+    # Of the firmware, when it comes to the point.
+    frames: tuple[str, ...] = ()
 
     @classmethod
     def at(cls, subject: Subject, point: Point) -> Self:
-        after = subject.without_fault(point.step)
-        return cls(subject, point, subject.without_fault(max(point.step - 1, 0)), after)
+        return cls(subject, point)
 
     def run(self) -> Verdict:
-        subject = self.subject
-        seen = subject.attempt(self.point)
-        problems = seen.problems or list(self._damage(seen))
-        return Verdict(subject.path, self.point, seen.victim, problems, seen.log * bool(problems))
-
-    def _damage(self, seen: Observation) -> Iterator[str]:
-        before, after = self.before, self.after
-        was_acknowledged = bool(seen.answer) and seen.answer == after.answer
-        yield from seen.holdings.damage(before.holdings, after.holdings, was_acknowledged)
-        if seen.next_turn not in ("ok", before.next_turn, after.next_turn):
-            yield f"the next turn ended as `{seen.next_turn}`"
-        for name, tolerance in _LEAK_TOLERANCE.items():
-            missing = min(before.free.get(name, 0), after.free.get(name, 0)) - seen.free.get(
-                name, 0
-            )
-            if missing > tolerance:
-                yield f"{missing:,} bytes of {name} have leaked"
+        subject, point = self.subject, self.point
+        if self.before and self.after:
+            seen = subject.attempt(point)
+            seen.problems = seen.problems or [*damage(seen, self.before, self.after)]
+        else:
+            seen = judges.at(subject, point).try_point(point)
+        return Verdict(
+            subject.path, point, seen.victim, seen.problems, seen.log * bool(seen.problems)
+        )
 
 
-def _points(kind: str, step: int, seen: Observation, chance: random.Random) -> Iterator[Point]:
-    if kind == "network":
-        counts = {
-            f"{endpoint}.{mishap}": count
-            for endpoint, count in seen.requests.items()
-            for mishap in get_args(MishapKind)
-        }
-        if seen.requests:
-            counts |= {f"{service}.{route}": 1 for service in seen.services for route in BAD_ROUTES}
-    else:
-        counts = {
-            name: count
-            for name, count in seen.counts.items()
-            if (name == WRITE) == (kind == "power")
-        }
-    for counter, count in counts.items():
-        numbers = list(range(1, count + 1))
-        if counter.endswith(".tls") and count > _TLS_SAMPLE:
-            numbers = sorted(chance.sample(numbers, _TLS_SAMPLE))
-        yield from (Point(step, counter, number) for number in numbers)
+def _key(place: Place, found: int, probes: str, sites: Sites) -> Hashable:
+    counter, site = place.point.counter, place.site
+    if not site:
+        return found, place.point
+    site = sites.without_libraries(site) if counter.endswith(".tls") else site
+    # However deep a recursion is, it is the same code.
+    return counter, tuple(dict.fromkeys(site)), place.context, probes
+
+
+def choose(surveys: Sequence[Survey], every: bool) -> list[Trial]:
+    """Each distinct call stack at its first and its last occurrence, unless `every`."""
+    places = [(number, place) for number, found in enumerate(surveys) for place in found.places]
+    if not places:
+        return []
+    sites = Sites(surveys[0].subject.backend, (place.site for _, place in places))
+    if not every:
+        # Scenarios with other probes can see other losses.
+        keys = (_key(place, number, surveys[number].probes, sites) for number, place in places)
+        places = [places[at] for at in first_and_last(zip(keys, range(len(places)), strict=True))]
+    return [
+        Trial(surveys[number].subject, place.point, frames=sites.frames(place.site))
+        for number, place in places
+    ]
 
 
 def plan(kind: str, steps: range, subject: Subject) -> list[Trial]:
-    chance, without_fault = random.Random(subject.seed), cache(subject.without_fault)
-    return [
-        Trial(subject, point, without_fault(max(step - 1, 0)), without_fault(step))
-        for step in range(steps.start, min(steps.stop, subject.step_count()))
-        for point in _points(kind, step, without_fault(step), chance)
-    ]
+    """Every point of one scenario."""
+    trials = choose([survey(kind, steps, True, subject)], every=True)
+    return [trial for trial in trials if trial.point.number]
+
+
+def _run_batch(trials: Sequence[Trial]) -> list[Verdict]:
+    return [trial.run() for trial in trials]
+
+
+def run_trials(trials: Sequence[Trial], workers: int) -> Generator[Verdict, None, None]:
+    """In order."""
+    judges.close()
+    size = max(min(_BATCH, len(trials) // (4 * workers)), 1)
+    batches = [trials[start : start + size] for start in range(0, len(trials), size)]
+    try:
+        with closing(in_parallel(_run_batch, batches, workers)) as done:
+            yield from chain.from_iterable(done)
+    finally:
+        judges.close()

@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nimbus_emu.errors import BadInput
+from nimbus_emu.files import shortest
 
 SUFFIXES = (".yaml", ".yml")
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries its own copy.
 SHIPPED = (_PACKAGE.parents[1] if _PACKAGE.parent.name == "emu" else _PACKAGE) / "scenarios"
-
-
-def _shortest(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def _files_below(folder: Path) -> list[Path]:
@@ -28,7 +25,7 @@ def _files_below(folder: Path) -> list[Path]:
 def find_scenarios(paths: Sequence[Path]) -> list[Path]:
     """The files at and below `paths`; with none, the shipped suite."""
     files: list[Path] = []
-    for path in paths or [_shortest(SHIPPED)]:
+    for path in paths or [shortest(SHIPPED)]:
         if not path.exists():
             shipped = SHIPPED.parent / path
             is_shipped = path.parts[:1] == (SHIPPED.name,) and shipped.exists()

@@ -109,6 +109,8 @@ class BaseScenario(Node):
     """Hosts of your own, which the firmware dials by name, each with its answers."""
     probes: list[Step] = []
     """Reads whose answers a sweep compares. A run makes them after its last step."""
+    skip_sweeps: Text | None = None
+    """Why sweeps leave it out, as when it shows a fault on purpose."""
     steps: list[Step]
     recording: list[Any] = []
     version: Literal[1] | None = None

@@ -22,6 +22,7 @@ from nimbus_emu.nimbus.rig import NimbusRig
 from nimbus_emu.nimbus.scenario import Scenario
 from nimbus_emu.nimbus.services import custom
 from nimbus_emu.nimbus.stand_ins import HOSTS, SECRETS, Services, embedder_named, web_token
+from nimbus_emu.nimbus.tool_calls import post_call
 from nimbus_emu.services.telegram.people import allowed_chats
 from nimbus_emu.targets.base import Capability, Dialect, Hardware
 from nimbus_emu.wire.http import Request, Response
@@ -39,6 +40,7 @@ _SETTING_PREFIXES = {
     "custom": "cust",
     "telegram": "tg",
 }
+_PASSING_FACT = "Zyxt qwop vlurk"
 _UPKEEP_TIMEOUT = 600 * SECOND
 _FIGURE = re.compile(r" ([\w.]+)=([0-9]+)(?= |$)")
 
@@ -48,6 +50,16 @@ class NimbusFirmware(Firmware):
     HAS_TURNS = True
     OUT_OF_MEMORY = "operator new failed|no memory for|out of memory"
     HEALTH_STEP = {"turn": {"say": "Are you still there?", "llm": {"reply": "Yes."}}}
+    # A breaker of the cortex stays open for five minutes.
+    RECOVERY_US = 310 * SECOND
+    KNOWN_STORES = (
+        "(card:/mem|flash:/data)/(vectors|archive|episodic|chat|files|skills|waiting|blobs)[./].*",
+        "flash:/data/notes/owner[.].*",
+        "nvs:nimbus/(scratchpad|memcfg|sysPrompt|tgAllow)",
+        # These can be made again from the above, or only say how far its work has come.
+        "flash:/data/(summaries/|bulletin[.]|jobs[.]|[a-z]+[.]audio).*",
+        "nvs:nimbus/(format|webTok|next[A-Z].*|upkeepDay|tgOffset|tgAttempt|antAgent|antEnvironment)",
+    )
     rig: NimbusRig
 
     def __init__(self, rig: Rig, hardware: Hardware) -> None:
@@ -151,6 +163,13 @@ class NimbusFirmware(Firmware):
         return NimbusHoldings.read(
             self.rig, sorted({step.chat.session for step in steps if step.chat})
         )
+
+    def touch_stores(self) -> None:
+        # In a full store the fact would displace another.
+        held = re.search(" vec=([0-9]+)/([0-9]+)", self.rig.command("STATUS", "STATUS "))
+        if held and int(held[1]) < int(held[2]):
+            post_call(self.rig, "memory.write", {"content": _PASSING_FACT})
+            post_call(self.rig, "memory.pin", {"content": _PASSING_FACT, "action": "delete"})
 
     def floors(self) -> dict[str, int]:
         return {"turn_floor": self.device.options.turn_floor} if self.may_provision else {}

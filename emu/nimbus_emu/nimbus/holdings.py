@@ -1,9 +1,11 @@
 """What a device holds for its owner, read over HTTP."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any, Self
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
 from urllib.parse import quote
 
 from nimbus_emu.bench.checks import show
@@ -11,10 +13,28 @@ from nimbus_emu.bench.holdings import Holdings
 from nimbus_emu.errors import CheckFailed
 from nimbus_emu.language.values import SECOND
 from nimbus_emu.nimbus.rig import NimbusRig
+from nimbus_emu.nimbus.stand_ins import embedder_named
 from nimbus_emu.nimbus.tool_calls import post_call, tool_answer
 from nimbus_emu.wire.http import Request
 
+# Of a text that the device has acknowledged. It may cut a longer one to its limit.
+PROMISED_CHARACTERS = 60
+# What it takes for one fact said twice, less a margin for rounding.
+_SAME_FACT = 0.93
 _FACT_PAGE = 200
+# Of a longer file, only its first pages and its last are compared.
+_FILE_PAGES, _PAGE_BYTES = 16, 4096
+_JOB_RESULT = re.compile(r".+-job[0-9]{4,}\.md")
+_SETTINGS = (
+    "directive",
+    "provPrio",
+    "subPrio",
+    "orchLoop",
+    "tgAllow",
+    "hasTg",
+    "providers",
+    "cust",
+)
 # Six in a row may each take their half hour.
 _JOB_MINUTES = 200
 
@@ -78,25 +98,58 @@ def wait_for_sub_agents(bench: NimbusRig) -> None:
     raise CheckFailed("a sub-agent never comes to an end")
 
 
+def _call(bench: NimbusRig, tool: str, arguments: dict[str, Any]) -> Any:
+    answer = tool_answer(post_call(bench, tool, arguments))
+    if not answer or answer.is_error:
+        raise CheckFailed(f"{tool} answers {show(answer and answer.text)}")
+    return json.loads(answer.text)
+
+
+def _content(bench: NimbusRig, file: dict[str, Any]) -> str:
+    name, size = {key: file[key] for key in ("project", "name")}, file["bytes"]
+    starts = range(0, size, _PAGE_BYTES)
+    starts_read = sorted({*starts[:_FILE_PAGES], *starts[-1:]})
+    pages = (_call(bench, "files.read", {**name, "offset": at})["text"] for at in starts_read)
+    return f"{size} bytes: {''.join(pages)}"
+
+
 def _on_the_shelves(bench: NimbusRig) -> Iterator[tuple[str, Any]]:
     for skill in _get(bench, "/api/skills/list")["skills"]:
         yield f"skill {skill['id']}", _get(bench, f"/api/skills/get?id={skill['id']}")
-    listing = tool_answer(post_call(bench, "files.list", {}))
-    if not listing or listing.is_error:
-        raise CheckFailed(f"files.list answers {show(listing and listing.text)}")
-    for file in json.loads(listing.text)["files"]:
+    for file in _call(bench, "files.list", {})["files"]:
         # A fault may cost a sub-agent its result, and its chat is told so.
-        if "-job" not in file["name"]:
-            yield f"file {file['project']}/{file['name']}", file["bytes"]
+        if not _JOB_RESULT.fullmatch(file["name"]) or _is_seeded(bench, file):
+            yield f"file {file['project']}/{file['name']}", _content(bench, file)
 
 
+def _is_seeded(bench: NimbusRig, file: dict[str, Any]) -> bool:
+    return f"{file['project']}/{file['name']}" in bench.device.files
+
+
+def _state_of(fact: dict[str, Any], has_cortex: bool) -> str:
+    state = "pinned" if fact["permanent"] else "stored"
+    return state if has_cortex else f"{state} as {fact.get('type', 'fact')} of {fact['space']}"
+
+
+@dataclass
 class NimbusHoldings(Holdings):
+    facts: list[str] = field(default_factory=list, compare=False)
+    embedder: Literal["words", "minilm"] = "words"
+
+    def mentions(self, text: str) -> bool:
+        if super().mentions(text):
+            return True
+        embed = embedder_named(self.embedder)
+        return any(
+            embed(text, 256) @ embed(each[: len(text)], 256) > _SAME_FACT for each in self.facts
+        )
+
     @classmethod
     def read(cls, bench: NimbusRig, chat_sessions: Iterable[str] = ()) -> Self:
         orch = _get(bench, "/api/orch")
         items = {
             "running memory": orch["mem"],
-            "directive": orch["directive"],
+            **{name: orch.get(name) for name in _SETTINGS},
             "scratchpad": _get(bench, "/api/mem/scratchpad"),
             **_get(bench, "/api/mem/config"),
         }
@@ -104,12 +157,14 @@ class NimbusHoldings(Holdings):
         has_card = _get(bench, "/api/mem/stats")["sdPresent"]
         for fact in _facts(bench, "/api/mem/archive") if has_card else ():
             items[f"fact {show(fact['content'])}"] = "archived"
-        for fact in _facts(bench, "/api/mem/vector"):
+        facts = [*_facts(bench, "/api/mem/vector")]
+        for fact in facts:
             for content in _claims_of(fact, has_cortex):
-                items[f"fact {show(content)}"] = "pinned" if fact["permanent"] else "stored"
+                items[f"fact {show(content)}"] = _state_of(fact, has_cortex)
         items |= _on_the_shelves(bench) if has_card else ()
         # The journal forgets a sub-agent after a while, but its transcript stays.
         sessions = _get(bench, "/api/sessions")["sessions"]
         items |= {each["id"]: "run" for each in sessions if each["channel"] == "agent"}
         exchanges = (each for session in chat_sessions for each in _exchanges(bench, session))
-        return cls(items, Counter([*_messages(bench), *exchanges]))
+        messages = Counter([*_messages(bench), *exchanges])
+        return cls(items, messages, [each["content"] for each in facts], bench.device.embedder)

@@ -53,6 +53,14 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     return ScenarioFile.from_parent(parent, path=file_path)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if config.getoption("nimbus_sweep"):
+        from nimbus_emu.pytest_plugin.sweep import with_points
+
+        items[:] = with_points(items, config)
+
+
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
     # Through the reports, because under xdist another process did the running.
     reports = (report for group in terminalreporter.stats.values() for report in group)

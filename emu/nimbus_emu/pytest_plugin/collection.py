@@ -11,7 +11,7 @@ from nimbus_emu.pytest_plugin.options import backend_for, choice_of
 from nimbus_emu.reports.plain_text import printable
 
 
-class _ScenarioFailed(Exception):
+class ScenarioFailed(Exception):
     pass
 
 
@@ -29,10 +29,10 @@ class ScenarioItem(pytest.Item):
         if result.status == "skipped":
             pytest.skip(result.message)
         if result.status != "passed":
-            raise _ScenarioFailed(printable(f"{result.name}\n{result.message}"))
+            raise ScenarioFailed(printable(f"{result.name}\n{result.message}"))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        if isinstance(excinfo.value, _ScenarioFailed):
+        if isinstance(excinfo.value, ScenarioFailed):
             return str(excinfo.value)
         return super().repr_failure(excinfo, style)
 

@@ -6,7 +6,7 @@ import pytest
 
 from nimbus_emu.errors import NimbusError
 from nimbus_emu.targets.base import Backend
-from nimbus_emu.targets.options import Choice
+from nimbus_emu.targets.options import SWEEP_KINDS, Choice
 
 _BACKEND = pytest.StashKey[Backend]()
 
@@ -25,6 +25,9 @@ def add_options(parser: pytest.Parser) -> None:
     group.addoption(
         "--nimbus-update-snapshots", action="store_true", help="Rewrite the snapshots that differ."
     )
+    group.addoption("--nimbus-strict", action="store_true", help="Fail a scenario on warnings too.")
+    group.addoption("--nimbus-sweep", choices=SWEEP_KINDS, help="Test each point of this sweep.")
+    group.addoption("--nimbus-every", action="store_true", help="Sweep every occurrence.")
     parser.addini("nimbus_scenarios", "folders in which every YAML file is a scenario", "paths")
     parser.addini("nimbus_plugins", "files to load as with --nimbus-plugin", "paths")
 
@@ -36,7 +39,9 @@ def choice_of(config: pytest.Config) -> Choice:
 
 
 def is_asked_for(config: pytest.Config) -> bool:
-    return replace(choice_of(config), plugin=()) != Choice()
+    return (
+        bool(config.getoption("nimbus_sweep")) or replace(choice_of(config), plugin=()) != Choice()
+    )
 
 
 def backend_for(item: pytest.Item) -> Backend:

@@ -1,6 +1,7 @@
 """What can go wrong between a service and the device, one request at a time."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -45,6 +46,8 @@ class Mishaps:
         self.requests: Counter[str] = Counter()
         self.hosts: set[str] = set()
         self.unmet: set[str] = set()
+        # Gets the names of the service and the endpoint, once the request has been counted.
+        self.on_request: Callable[[str, str], None] = lambda service, endpoint: None
 
     def plan(self, endpoint: str, kind: MishapKind, times: int = 1, spared: int = 0) -> None:
         """After `spared` requests, the next `times` meet the mishap."""
@@ -56,7 +59,8 @@ class Mishaps:
 
     def serve(self, handler: Handler, service: Service, call: Call) -> None:
         self.hosts.add(service.HOST)
-        kind = self._mishap_for(service.endpoint_of(call.request))
+        kind = self._mishap_for(endpoint := service.endpoint_of(call.request))
+        self.on_request(service.name, endpoint)
         if kind == "dropped":
             call.hang_up()
         elif kind in _IN_THE_SERVICES_PLACE:

@@ -106,6 +106,10 @@ class Target(Part, ABC):
     # Only for a target with that capability. After its cut, the power returns at once.
     tripwire: "Tripwire"
     on_power_cut: Callable[[], None]
+    # Whether it has `saved` and `enter_branch`. Otherwise a sweep replays the earlier steps.
+    can_branch = False
+    # Whether it may use the cheapest TLS handshake, which also allocates alike in every run.
+    is_hurried = False
 
     @classmethod
     def doctor(cls) -> str:
@@ -173,6 +177,13 @@ class Target(Part, ABC):
     def change_card(self, action: str) -> None:
         """`remove`, `insert`, `fill` or `free`. Only for a target with that capability."""
         raise NotImplementedError
+
+    def saved(self) -> Callable[[], None]:
+        """Returns the function that undoes what a branch has stored."""
+        raise NotImplementedError
+
+    def enter_branch(self) -> None:
+        """In a forked process: from now on it drives a copy of the device."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -1,8 +1,10 @@
 """What the targets that keep their flash in a `State` have in common."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from nimbus_emu.targets.base import Hardware, Target
+from nimbus_emu.targets.saved_state import SavedState
 from nimbus_emu.targets.state import State
 from nimbus_model.board.profile import n16r8
 
@@ -40,6 +42,15 @@ class EmulatedTarget(Target):
 
     def change_card(self, action: str) -> None:
         self.state.change_card(action)
+
+    def saved(self) -> Callable[[], None]:
+        state, restore_counts = SavedState(self.state), self.tripwire.saved()
+
+        def restore() -> None:
+            state.restore()
+            restore_counts()
+
+        return restore
 
     def close(self) -> None:
         try:

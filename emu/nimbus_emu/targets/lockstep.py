@@ -1,4 +1,4 @@
-"""The harness's half of the turn-taking that `port/posix/lockstep.hpp` describes."""
+"""Turn-taking with a port before revision 3, whose connections are real sockets on loopback."""
 
 import socket
 from typing import NamedTuple
@@ -98,6 +98,10 @@ class Lockstep:
         self.changed: dict[int, _Connection | _Stray] = {}
         self.serial_input = b""
         self.http_port = 0
+
+    @property
+    def is_listening(self) -> bool:
+        return bool(self.http_port)
 
     def command(self, until_us: int) -> None:
         records = "".join(connection.announce() for connection in self.changed.values())

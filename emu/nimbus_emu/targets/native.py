@@ -1,29 +1,35 @@
 """The C++ firmware on the POSIX port: one process for each boot, in virtual time."""
 
 import socket
-import subprocess
 import tempfile
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from nimbus_emu.errors import CheckFailed, TargetUnavailable
 from nimbus_emu.targets.base import EVERYTHING, Backend, Capability, Dialect, Hardware, Route
+from nimbus_emu.targets.control_socket import ControlSocket
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.lockstep import Lockstep
 from nimbus_emu.targets.native_build import build_native, require_toolchain
+from nimbus_emu.targets.native_process import NativeProcess
 from nimbus_emu.targets.options import Choice
-from nimbus_emu.targets.same_core import SameCore
+from nimbus_emu.targets.port_revision import revision_of
 from nimbus_emu.targets.sanitizer import fail_on_report
 from nimbus_emu.targets.tunnel import through_serial
 from nimbus_emu.wire.addresses import addresses_of
 from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
 from nimbus_emu.wire.sockets import LOOPBACK
-from nimbus_emu.wire.tls import authority_pem, secured
+from nimbus_emu.wire.tls import TlsServer, authority_pem, make_certificates, quick_context, secured
 from nimbus_model.board.flash import partitions
 from nimbus_model.board.profile import n16r8
 from nimbus_model.board.tripwire import BLOCKED_PORTS_MAX, Tripwire
 from nimbus_model.sources import FIRMWARE_DIR
+
+_FIRST_WITHOUT_SOCKETS = 3
+_FIRST_PORT = 44_300
 
 
 def port_environment(flash: Path, card: Path | None, **more: object) -> dict[str, str]:
@@ -40,6 +46,7 @@ def port_environment(flash: Path, card: Path | None, **more: object) -> dict[str
 
 class NativeTarget(EmulatedTarget):
     NAME, OPTIONS = "native", ("firmware", "tunnel", "sanitize")
+    can_branch = True
 
     @classmethod
     def doctor(cls) -> str:
@@ -53,16 +60,18 @@ class NativeTarget(EmulatedTarget):
         # Without sockets the heap has other figures.
         able -= {Capability.EXACT_HEAP, Capability.TRIPWIRE} if choice.tunnel else set()
         firmware = choice.describe_build(program.name)
-        backend = Backend(cls.NAME, firmware, able, partial(cls, program), elf=program)
+        is_older = revision_of(choice.firmware or FIRMWARE_DIR) < _FIRST_WITHOUT_SOCKETS
+        create = partial(_WithSockets if is_older else cls, program)
+        backend = Backend(cls.NAME, firmware, able, create, elf=program)
         return through_serial(backend) if choice.tunnel else backend
 
     def __init__(self, program: Path, hardware: Hardware) -> None:
         super().__init__(hardware)
         self._program = program
         self.tripwire = Tripwire(is_shared=True)
-        self._process: subprocess.Popen[bytes] | None = None
-        self._lockstep: Lockstep | None = None
-        self._servers: dict[int, tuple[socket.socket, Acceptor]] = {}
+        self._process: NativeProcess | None = None
+        self._lockstep: ControlSocket | None = None
+        self._servers: dict[int, Acceptor] = {}
         self._exposed: dict[str, tuple[int, Acceptor]] = {}
         self._refusals = tempfile.NamedTemporaryFile(prefix="nimbus-emu-")  # noqa: SIM115
         self._strays: set[str] = set()
@@ -80,7 +89,7 @@ class NativeTarget(EmulatedTarget):
 
     def power_on(self, soft_reset: bool = False) -> None:
         ours, theirs = socket.socketpair()
-        self._lockstep = Lockstep(ours, self._servers, self._strays)
+        self._lockstep = self._take_turns_on(ours)
         hosts = (
             f"{address}={port}"
             for host, (port, _) in self._exposed.items()
@@ -95,27 +104,14 @@ class NativeTarget(EmulatedTarget):
             tls_host_excess=self.profile.tls_host_excess * (self.profile.tls_send_buffer < 16_384),
             seed=self.next_seed(),
             tripwire=self.tripwire.path,
+            trace=self.tripwire.trace_path,
             hosts=" ".join(hosts),
             refusals=self._refusals.name,
             control_socket=theirs.fileno(),
             soft_reset=1 if soft_reset else None,
         )
-        try:
-            # In its own session, Ctrl-C does not reach it. It exits when its control socket closes.
-            self._process = subprocess.Popen(
-                [self._program],
-                env=environment,
-                pass_fds=[theirs.fileno()],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise TargetUnavailable(f"cannot start {self._program}: {error.strerror}") from error
-        finally:
-            theirs.close()
-        self._same_core = SameCore(self._process.pid)
+        with theirs:
+            self._process = NativeProcess.start(self._program, environment, theirs.fileno())
         self._boot_us, self._is_starting = self._now_us, True
 
     def power_off(self) -> None:
@@ -123,11 +119,11 @@ class NativeTarget(EmulatedTarget):
 
     def advance(self, until_us: int) -> None:
         lockstep = self._lockstep
-        if not lockstep:
+        if not lockstep or not self._process:
             self._now_us = until_us
             return
         try:
-            with self._same_core:
+            with self._process.same_core:
                 if not self._is_starting:
                     lockstep.command(until_us - self._boot_us)
                 report, self._is_starting = lockstep.read_report(), False
@@ -147,23 +143,21 @@ class NativeTarget(EmulatedTarget):
             self._lockstep.serial_input += data
 
     def connect(self, peer: Peer) -> Link:
-        if self._lockstep and self._lockstep.http_port:
+        if self._lockstep and self._lockstep.is_listening:
             return self._lockstep.connect(peer)
         peer.closed()
         return DeadLink()
 
     def expose(self, host: str, accept: Acceptor) -> str:
-        server = socket.create_server((LOOPBACK, 0))
-        port = server.getsockname()[1]
-        self._servers[port] = server, secured(host, accept)
+        port = self._new_port()
         self._exposed[host] = port, accept
+        self._serve(host, "up")
         return f"{LOOPBACK}:{port}"
 
     def change_route(self, host: str, route: Route) -> None:
-        port, accept = self._exposed[host]
-        self._servers[port] = self._servers[port][0], secured(host, accept, route)
+        self._serve(host, route)
         try:
-            self.tripwire.block(port, route)
+            self.tripwire.block(self._exposed[host][0], route)
         except (IndexError, RuntimeError):
             raise CheckFailed(f"at most {BLOCKED_PORTS_MAX} routes can be down at once") from None
 
@@ -174,20 +168,67 @@ class NativeTarget(EmulatedTarget):
     def authority_pem(self) -> str:
         return authority_pem()
 
+    def saved(self) -> Callable[[], None]:
+        # Once here, or every branch would make its own.
+        make_certificates(tuple(self._exposed))
+        return super().saved()
+
+    def enter_branch(self) -> None:
+        if self._lockstep:
+            # Its first report cannot be read twice.
+            assert not self._is_starting
+            self._original, self._process = self._process, NativeProcess.branch(self._lockstep)
+
     def close(self) -> None:
-        for server, _ in self._servers.values():
-            server.close()
+        super().close()
         self.tripwire.close()
         self._refusals.close()
-        super().close()
+
+    def _take_turns_on(self, control: socket.socket) -> ControlSocket:
+        return ControlSocket(control, self._servers)
+
+    def _new_port(self) -> int:
+        return _FIRST_PORT + len(self._exposed)
+
+    def _serve(self, host: str, route: Route) -> None:
+        port, accept = self._exposed[host]
+
+        def accept_securely(link: Link) -> Peer:
+            if route == "up" and self.is_hurried:
+                return TlsServer(host, accept, link, quick_context(tuple(self._exposed)))
+            return secured(host, accept, route)(link)
+
+        self._servers[port] = accept_securely
 
     def _stop(self) -> str:
         """Returns what the process wrote to its standard error."""
         process, lockstep = self._process, self._lockstep
         self._process = self._lockstep = None
-        if process:
-            process.kill()
-        errors = process.communicate()[1] if process else b""
+        errors = process.stop() if process else ""
         if lockstep:
             lockstep.close()
-        return errors.decode(errors="replace")
+        return errors
+
+
+class _WithSockets(NativeTarget):
+    """Runs a copy whose older port reaches the stand-ins through the host's own sockets."""
+
+    NAME, can_branch = "", False
+
+    def __init__(self, program: Path, hardware: Hardware) -> None:
+        super().__init__(program, hardware)
+        self._listeners: dict[int, tuple[socket.socket, Acceptor]] = {}
+
+    def close(self) -> None:
+        for listener, _ in self._listeners.values():
+            listener.close()
+        super().close()
+
+    def _take_turns_on(self, control: socket.socket) -> ControlSocket:
+        return cast(ControlSocket, Lockstep(control, self._listeners, self._strays))
+
+    def _new_port(self) -> int:
+        listener = socket.create_server((LOOPBACK, 0))
+        port: int = listener.getsockname()[1]
+        self._listeners[port] = listener, lambda link: self._servers[port](link)
+        return port

@@ -7,6 +7,8 @@ from typing import Any
 from nimbus_emu.plugins import Project
 from nimbus_model.sources import FIRMWARE_DIR
 
+SWEEP_KINDS = ("power", "storage", "alloc", "network")
+
 
 def _option(help: str, kind: Any, metavar: str | None = None) -> dict[str, Any]:
     """`kind` is the type of its value."""

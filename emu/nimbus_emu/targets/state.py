@@ -21,6 +21,7 @@ from nimbus_model.board.littlefs_volume import LittlefsVolume
 from nimbus_model.board.profile import n16r8
 
 VERSION = 1
+FILLER = "FILLER.BIN"
 _SPACE = "nimbus"
 _BLOCK = 4096
 _TABLE_OFFSET = 0x8000
@@ -94,7 +95,7 @@ class State:
 
     def change_card(self, action: str) -> None:
         inside, outside = self._card_in, self._card_out
-        filler = (inside if self.card else outside) / "FILLER.BIN"
+        filler = (inside if self.card else outside) / FILLER
         filler.parent.mkdir(exist_ok=True)
         if action == "remove" and self.card:
             inside.rename(outside)

@@ -19,7 +19,7 @@ class PowerCutVerb(Verb):
     NAME, BODY, NEEDS = "power_cut", PowerCut, (Capability.TRIPWIRE,)
 
     def run(self, body: PowerCut, at: Location) -> None:
-        self.bench.target.tripwire.arm(number=body.at_write)
+        self.bench.target.tripwire.cut_power_at(body.at_write)
 
     def finish(self) -> None:
         if self.bench.target.tripwire.is_waiting:

@@ -32,16 +32,35 @@ def _context(host: str) -> ssl.SSLContext:
     return context
 
 
+@cache
+def quick_context(hosts: tuple[str, ...]) -> ssl.SSLContext:
+    """Prefers RSA key exchange, which costs a client a small part of what elliptic curves do."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    for kind in (trustme.KeyType.RSA, trustme.KeyType.ECDSA):
+        _authority().issue_cert(*map(name_of, hosts), key_type=kind).configure_cert(context)
+    context.set_ciphers("AES128-GCM-SHA256:ECDHE+AESGCM")
+    context.set_ecdh_curve("prime256v1")
+    return context
+
+
+def make_certificates(hosts: tuple[str, ...]) -> None:
+    quick_context(hosts)
+    for name in ("other.invalid", *map(name_of, hosts)):
+        _context(name)
+
+
 class TlsServer:
     """A `Peer` to the transport below it, and a `Link` to the service above it.
 
     A client that starts with an HTTP method is served in the clear, as on port 80.
     """
 
-    def __init__(self, host: str, accept: Acceptor, transport: Link) -> None:
+    def __init__(
+        self, host: str, accept: Acceptor, transport: Link, context: ssl.SSLContext | None = None
+    ) -> None:
         self._transport = transport
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
-        self._session = _context(name_of(host)).wrap_bio(
+        self._session = (context or _context(name_of(host))).wrap_bio(
             self._incoming, self._outgoing, server_side=True
         )
         self._is_plain: bool | None = None

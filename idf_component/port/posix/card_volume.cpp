@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include "fallible_volume.hpp"
 #include "host.hpp"
 #include "port.hpp"
 #include "scheduler.hpp"
@@ -142,5 +143,6 @@ nimbus::port::Volume* nimbus::port::card() {
   if (!posix::has_setting("NIMBUS_CARD")) return nullptr;
   posix::HostScope host;
   static posix::CardVolume volume;
-  return &volume;
+  static posix::FallibleVolume fallible(volume, "card", true);
+  return &fallible;
 }

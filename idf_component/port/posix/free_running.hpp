@@ -16,6 +16,7 @@ class FreeRunning final : public Outside {
   void uart_write(std::string_view bytes) override;
 
   int bind(int socket, const sockaddr* address, socklen_t length) override;
+  int listen(int socket) override { return __real_listen(socket, SOMAXCONN); }
   int accept(int socket) override;
   int connect(int socket, const sockaddr* address, socklen_t length) override;
   ssize_t send(int socket, const void* data, size_t length) override;

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <utility>
 
+#include "fallible_volume.hpp"
 #include "flash_chip.hpp"
 #include "host.hpp"
 #include "port.hpp"
@@ -164,5 +165,6 @@ class LittlefsVolume final : public port::Volume {
 
 nimbus::port::Volume& nimbus::port::flash() {
   static posix::LittlefsVolume volume;
-  return volume;
+  static posix::FallibleVolume fallible(volume, "flash", false);
+  return fallible;
 }

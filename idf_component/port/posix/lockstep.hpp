@@ -1,19 +1,20 @@
-// Virtual time. The firmware and the harness take turns, and tell each other over a control socket
-// how many bytes they have put on each connection. A socket is readable when announced bytes are
-// unread, never because the kernel says so, which makes a run the same under any load.
+// Virtual time. The firmware and the harness take turns on one control socket, which also carries
+// the bytes of the serial line and of every connection. The kernel's own timing so plays no part,
+// which makes a run the same under any load.
 //
-//   harness:  <run until, us> <serial input, hex> {<connection> <sent> <o|m|c>}
-//   firmware: <idle|reset> <now, us> <HTTP port> <serial output, hex>
-//             {<connection> <sent> <received> <o|c>}
+//   harness:  <run until, us> <serial bytes> {<connection> <bytes> <o|c>}
+//   firmware: <idle|reset> <now, us> <listening, 0|1> <serial bytes> {<connection> <bytes> <o|c>}
 //
-// Each is one line; "-" is no serial data. A connection is client port * 65536 + server port, and
-// is open, open with more waiting to be sent, or closed. Only changed connections are listed.
+// Each is a line of numbers, followed by the bytes that it counts. A connection is a running number
+// * 65536 + the port that the firmware dialled, or 0 for its own server. It is open or closed, and
+// is listed only when it has changed. The line `branch` asks for a copy of the device.
 #pragma once
 
 #include <map>
 #include <set>
 #include <string>
 
+#include "control_socket.hpp"
 #include "outside.hpp"
 
 namespace nimbus::posix {
@@ -28,6 +29,7 @@ class Lockstep final : public Outside {
   void uart_write(std::string_view bytes) override { uart_output_ += bytes; }
 
   int bind(int socket, const sockaddr* address, socklen_t length) override;
+  int listen(int socket) override;
   int accept(int socket) override;
   int connect(int socket, const sockaddr* address, socklen_t length) override;
   ssize_t send(int socket, const void* data, size_t length) override;
@@ -38,26 +40,25 @@ class Lockstep final : public Outside {
   struct Connection {
     // -1 until it is accepted.
     int socket = -1;
-    uint64_t sent = 0, received = 0;
-    uint64_t reported_sent = 0, announced = 0;
-    char peer_state = 'o';
-    bool changed = false;
+    std::string incoming, outgoing;
+    size_t already_read = 0;
+    bool is_peer_gone = false, is_closed = false, changed = false;
   };
+  using Connections = std::map<int64_t, Connection>;
 
   void request_reset() override;
-  Connection* connection_of(int socket);
+  Connections::iterator find(int socket);
   bool has_news() const;
   void report(const char* state);
   void obey();
 
-  int control_;
+  ControlSocket control_;
   int64_t now_us_ = 0;
   int64_t limit_us_ = 0;
   int listener_ = -1;
-  uint16_t http_port_ = 0;
+  int64_t dialled_ = 0;
   std::string uart_output_;
-  std::string closed_records_;
-  std::map<uint32_t, Connection> connections_;
+  Connections connections_;
   // Sockets whose connect will never finish.
   std::set<int> unanswered_;
 };

@@ -64,6 +64,7 @@ bool nvs_set(const char* space, const char* key, NvsType type, std::string_view 
   if (type == NvsType::String && value.size() >= kStringLimit) return false;
   if (const NvsValue* old = find(space, key, type); old && old->data == value) return true;
   spend_us(number_setting("NIMBUS_NVS_WRITE_US"));
+  if (storage_fails("nvs", "set")) return false;
   HostScope host;
   NvsContents changed = nvs().contents;
   changed[{space, key}] = {code_of(type), std::string(value)};
@@ -72,6 +73,7 @@ bool nvs_set(const char* space, const char* key, NvsType type, std::string_view 
 
 bool nvs_erase(const char* space) {
   spend_us(number_setting("NIMBUS_NVS_WRITE_US"));
+  if (storage_fails("nvs", "erase")) return false;
   HostScope host;
   NvsContents kept;
   for (const auto& entry : nvs().contents) {

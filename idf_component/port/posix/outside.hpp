@@ -43,6 +43,7 @@ class Outside {
   }
 
   virtual int bind(int socket, const sockaddr* address, socklen_t length) = 0;
+  virtual int listen(int socket) = 0;
   virtual int accept(int socket) = 0;
   virtual int connect(int socket, const sockaddr* address, socklen_t length) = 0;
   virtual ssize_t send(int socket, const void* data, size_t length) = 0;

@@ -118,6 +118,10 @@ void install_panic_handlers() {
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGALRM, SIGPROF}) {
     sigaction(signal, &action, nullptr);
   }
+  watch_for_spinning();
+}
+
+void watch_for_spinning() {
   const itimerval every_cpu_second{{1, 0}, {1, 0}};
   setitimer(ITIMER_PROF, &every_cpu_second, nullptr);
 }

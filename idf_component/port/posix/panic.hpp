@@ -4,6 +4,8 @@
 namespace nimbus::posix {
 
 void install_panic_handlers();
+// Part of that, which a forked process must do again.
+void watch_for_spinning();
 
 [[noreturn]] void panic_watchdog();
 [[noreturn]] void panic_corrupt_heap(const void* block);

@@ -15,9 +15,6 @@ using posix::outside;
 
 namespace {
 
-// The harness connects while the firmware is stopped, so the queue must never be full.
-constexpr int kBacklog = 1024;
-
 std::map<int, void*> network_buffers;
 
 int charge(int socket) {
@@ -57,7 +54,7 @@ int __wrap_bind(int socket, const sockaddr* address, socklen_t length) {
   return outside().bind(socket, address, length);
 }
 
-int __wrap_listen(int socket, int) { return __real_listen(socket, kBacklog); }
+int __wrap_listen(int socket, int) { return outside().listen(socket); }
 
 int __wrap_accept(int socket, sockaddr*, socklen_t*) {
   HostScope host;

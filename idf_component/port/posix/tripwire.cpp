@@ -5,7 +5,9 @@
 
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
+#include "call_stack.hpp"
 #include "host.hpp"
 #include "outside.hpp"
 #include "scheduler.hpp"
@@ -30,7 +32,10 @@ struct Shared {
   int64_t is_power_lost;
   int64_t failed_bytes;
   char medium[16];
-  Counter counters[16];
+  Counter counters[128];
+  // Whether every later event of the counter that has tripped fails too.
+  int64_t stays;
+  int64_t is_tracing;
 };
 
 bool is_in_tls = false;
@@ -46,15 +51,29 @@ Shared* shared() {
   return mapped;
 }
 
-bool trips(const char* name, const char* suffix = "") {
-  if (!shared()) return false;
+Counter& counter_named(const char* name, const char* suffix) {
   char whole[sizeof(Counter::name)] = {};
   std::strncat(std::strncat(whole, name, 16), suffix, 8);
   for (Counter& counter : shared()->counters) {
     if (!counter.name[0]) std::memcpy(counter.name, whole, sizeof whole);
-    if (std::strcmp(counter.name, whole) == 0) return ++counter.count == counter.trips_at;
+    if (std::strcmp(counter.name, whole) == 0) return counter;
   }
-  return false;
+  host_failure("too many tasks to count their allocations");
+}
+
+bool trips(const char* name, const char* suffix = "") {
+  if (!shared()) return false;
+  // The names are constants, and most events are of the same counter as the one before.
+  static std::pair<const char*, const char*> last_name;
+  static Counter* last = nullptr;
+  if (std::exchange(last_name, {name, suffix}) != std::pair(name, suffix)) {
+    last = &counter_named(name, suffix);
+  }
+  Counter& counter = *last;
+  ++counter.count;
+  if (shared()->is_tracing) write_trace(counter.name, {uint64_t(counter.count), current_site()});
+  if (counter.trips_at <= 0) return false;
+  return shared()->stays ? counter.count >= counter.trips_at : counter.count == counter.trips_at;
 }
 
 }  // namespace
@@ -80,6 +99,14 @@ bool allocation_fails(size_t bytes) {
   shared()->failed_bytes = bytes;
   return true;
 }
+
+bool storage_fails(const char* counter, const char* call) {
+  if (!trips(counter)) return false;
+  if (!shared()->medium[0]) std::strncpy(shared()->medium, call, sizeof(Shared::medium) - 1);
+  return true;
+}
+
+void note_request() { trips("request"); }
 
 Blockage blockage_at(uint16_t port) {
   if (!shared()) return Blockage::None;

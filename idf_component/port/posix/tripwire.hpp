@@ -1,5 +1,5 @@
-// Counts writes and allocations, and makes the one fail that the harness has chosen. The counts
-// live in a file that both map, so they outlast a reset.
+// Counts writes, storage calls and allocations, and fails the one that the harness has chosen. The
+// counts live in a file that both map, so they outlast a reset.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +14,10 @@ bool power_fails_at(const char* medium);
 void count_atomic_write(const char* medium);
 
 bool allocation_fails(size_t bytes);
+// `counter` is "card", "flash" or "nvs".
+bool storage_fails(const char* counter, const char* call);
+// The firmware is sending to a service.
+void note_request();
 
 // Loopback always answers, so the harness lists the ports at which a real network would not.
 enum class Blockage : int32_t { None, Refused, Silent };

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from nimbus_model.board.card_volume import CardVolume
+from nimbus_model.board.fallible_volume import FallibleVolume
 from nimbus_model.board.flash import FlashImage
 from nimbus_model.board.heap import Heap
 from nimbus_model.board.kernel import Kernel, WatchdogExpired
@@ -42,9 +43,11 @@ class Board:
         self._image = FlashImage(flash)
         tripwire = tripwire or Tripwire()
         self.nvs = Nvs(self._image, self.kernel, profile, tripwire)
-        self.flash = LittlefsVolume(self._image, self.kernel, profile, tripwire)
-        self.card = CardVolume(card, self.kernel, profile, tripwire) if card else None
-        self.network = Network(self.internal, profile.socket_bytes, servers)
+        self._littlefs = LittlefsVolume(self._image, self.kernel, profile, tripwire)
+        self.flash = FallibleVolume(self._littlefs, "flash", self.kernel, tripwire)
+        real_card = CardVolume(card, self.kernel, profile, tripwire) if card else None
+        self.card = real_card and FallibleVolume(real_card, "card", self.kernel, tripwire)
+        self.network = Network(self.internal, profile.socket_bytes, servers, tripwire)
         self.random = random.Random(seed)
         self.uart_input = b""
         self.uart_output = b""
@@ -72,7 +75,7 @@ class Board:
 
     def power_off(self) -> None:
         self.kernel.halt()
-        self.flash.unmount()
+        self._littlefs.unmount()
         self._image.close()
 
     def start_task(self, name: str, stack_bytes: int, body: Callable[[], object]) -> None:
@@ -82,9 +85,9 @@ class Board:
         self.kernel.start(name, body)
 
     def mount_flash(self) -> None:
-        if not self.flash.mount():
+        if not self._littlefs.mount():
             self.log("W", "littlefs", "no filesystem, formatting")
-            self.flash.format()
+            self._littlefs.format()
 
     def uart_read(self, capacity: int, timeout_ms: int) -> bytes:
         if not self.uart_input:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nimbus_model.board.heap import Block, Heap
+from nimbus_model.board.tripwire import REQUEST, Tripwire
 
 
 class Certificate(NamedTuple):
@@ -45,6 +46,8 @@ class Socket:
 
     def write(self, data: bytes) -> bool:
         if not self.peer_closed:
+            if self.address:
+                self.network.tripwire.trips(REQUEST)
             self.outgoing += data
             self.network.changed[self] = None
         return not self.peer_closed
@@ -59,7 +62,14 @@ class Socket:
 class Network:
     ADDRESS = "127.0.0.1"
 
-    def __init__(self, heap: Heap, socket_bytes: int, servers: Mapping[str, Server]) -> None:
+    def __init__(
+        self,
+        heap: Heap,
+        socket_bytes: int,
+        servers: Mapping[str, Server],
+        tripwire: Tripwire | None = None,
+    ) -> None:
+        self.tripwire = tripwire or Tripwire()
         self.heap, self._socket_bytes, self._servers = heap, socket_bytes, servers
         self.is_listening = False
         self.backlog: deque[Socket] = deque()

@@ -32,15 +32,17 @@ class Nvs:
         if self._contents.get((space, key)) == value:
             return True
         self._kernel.spend_us(self._profile.nvs_write_us)
-        return self._store({**self._contents, (space, key): value})
+        return self._store("set", {**self._contents, (space, key): value})
 
     def erase(self, space: str) -> bool:
         self._kernel.spend_us(self._profile.nvs_write_us)
         return self._store(
-            {name: value for name, value in self._contents.items() if name[0] != space}
+            "erase", {name: value for name, value in self._contents.items() if name[0] != space}
         )
 
-    def _store(self, changed: nvs_format.Contents) -> bool:
+    def _store(self, call: str, changed: nvs_format.Contents) -> bool:
+        if self._tripwire.storage_fails("nvs", call):
+            return False
         try:
             encoded = nvs_format.encode(changed, self._partition.size)
         except nvs_format.NvsFull:

@@ -1,5 +1,7 @@
 """The Python model, in this process."""
 
+import os
+
 from nimbus_emu.targets.base import EVERYTHING, Backend, Capability, Dialect, Hardware, Route
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.options import Choice
@@ -28,7 +30,7 @@ class _Wire:
 
 
 class ModelTarget(EmulatedTarget):
-    NAME = "model"
+    NAME, can_branch = "model", hasattr(os, "fork")
 
     @classmethod
     def backend(cls, choice: Choice, dialect: Dialect) -> Backend:

@@ -9,11 +9,14 @@ from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.expect import Expect
 from nimbus_emu.language.expectations import ExpectedData, ExpectedText, is_positive
 from nimbus_emu.language.values import Node, Text
+from nimbus_emu.nimbus.holdings import PROMISED_CHARACTERS
 from nimbus_emu.nimbus.rig import NimbusRig, NimbusVerb
 from nimbus_emu.nimbus.tool_calls import ToolAnswer, post_call, tool_answer
 from nimbus_emu.services.telegram.people import OWNER
 from nimbus_emu.targets.base import Capability
 from nimbus_emu.wire.http import Response
+
+_STORED_ARGUMENTS = {"memory.write": "content", "memory.update": "content", "artifact.save": "text"}
 
 
 class McpExpect(Expect):
@@ -75,3 +78,8 @@ class McpVerb(NimbusVerb):
     @classmethod
     def acknowledgement(cls, result: ToolAnswer | None) -> bool:
         return bool(result and not result.is_error)
+
+    @classmethod
+    def promises(cls, body: Mcp, result: ToolAnswer) -> list[str]:
+        kept = body.args.get(_STORED_ARGUMENTS.get(body.tool, ""))
+        return [kept.strip()[:PROMISED_CHARACTERS]] if isinstance(kept, str) else []

@@ -1,6 +1,6 @@
 """`turn` and `synthesis`: run one turn and check it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, ClassVar
 
@@ -13,10 +13,12 @@ from nimbus_emu.nimbus import channels
 from nimbus_emu.nimbus.clocks import without_clock
 from nimbus_emu.nimbus.consultation import Consultation, Turn
 from nimbus_emu.nimbus.during import During, TimedStep
+from nimbus_emu.nimbus.holdings import PROMISED_CHARACTERS
 from nimbus_emu.nimbus.rig import NimbusRig, NimbusVerb
 from nimbus_emu.nimbus.services.script import Script
 from nimbus_emu.nimbus.turn_result import NotedTurn, TurnResult
 from nimbus_emu.plugins import Project
+from nimbus_emu.services.telegram.people import OWNER
 from nimbus_emu.targets.base import Capability
 from nimbus_emu.wire.http import Request
 
@@ -131,8 +133,12 @@ def run_turn(
         "turns", {"say": script.say, "outcome": outcome, "replies": replies}
     )
     during.join()
-    _check_turn(turn, result, at, snapshots)
-    _check_ending(turn, script, result, at)
+    try:
+        _check_turn(turn, result, at, snapshots)
+        _check_ending(turn, script, result, at)
+    except CheckFailed as failure:
+        failure.result, failure.result_at = result, at
+        raise
     return result
 
 
@@ -187,3 +193,15 @@ class TurnVerb(SynthesisVerb):
     @classmethod
     def needs(cls, body: Turn) -> list[str]:
         return [*cls.NEEDS, *[Capability.HTTP] * (body.via == "web" or body.expect.has("turn"))]
+
+    @classmethod
+    def promises(cls, body: Turn, result: TurnResult) -> Iterator[str]:
+        scripted = str(body.llm[-1].get("reply") or "") if body.llm else result.reply
+        # A notice below the reply may take the promise back.
+        if (result.reply or "").strip() != (scripted or "").strip():
+            return
+        yield body.say.strip()[:PROMISED_CHARACTERS]
+        for answer in body.llm[-1:]:
+            texts = [each.get("content") for each in answer.get("mem_write") or ()]
+            texts += [answer.get("memory")] * (body.sender == OWNER and not body.group)
+            yield from (str(each).strip()[:PROMISED_CHARACTERS] for each in texts if each)
