@@ -1,4 +1,5 @@
 name: A console turn on the main loop starves the watchdog
+skip_sweeps: it shows a fault on purpose
 device:
   options: {console_turn: main_loop}
 steps:

@@ -1,4 +1,5 @@
 name: mbedTLS on a fragmented internal heap fails although there is enough in total
+skip_sweeps: it shows a fault on purpose
 device:
   free_heap: 120000
   largest_block: 12000

@@ -1,4 +1,5 @@
 name: Waiting for a lock that a turn holds across TLS starves the watchdog
+skip_sweeps: it shows a fault on purpose
 device:
   options: {status_lock: writer}
 steps:

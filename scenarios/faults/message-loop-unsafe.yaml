@@ -1,4 +1,5 @@
 name: With Telegram's offset only in RAM one request to restart loops the device
+skip_sweeps: it shows a fault on purpose
 requires: [virtual_time]
 device:
   options: {telegram_progress: ram}

@@ -1,4 +1,5 @@
 name: Without its directory the fact store is gone after a reboot
+skip_sweeps: it shows a fault on purpose
 device:
   sd: false
   options: {make_parent_dirs: false}

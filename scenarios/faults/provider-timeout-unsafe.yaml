@@ -1,4 +1,5 @@
 name: A short provider timeout cuts off a model that is still thinking
+skip_sweeps: it shows a fault on purpose
 device:
   options: {provider_timeout_s: 30}
 steps:

@@ -1,4 +1,5 @@
 name: A full scratchpad does not fit an NVS string, and the old one stays
+skip_sweeps: it shows a fault on purpose
 device:
   options: {scratchpad_type: string}
 steps:

@@ -1,4 +1,5 @@
 name: mbedTLS on a low internal heap fails with -0x7F00
+skip_sweeps: it shows a fault on purpose
 device:
   free_heap: 30000
   options: {tls_memory: internal, turn_floor: 12000}

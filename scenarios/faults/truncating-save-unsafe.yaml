@@ -1,4 +1,5 @@
 name: A power cut during a save in place loses every fact
+skip_sweeps: it shows a fault on purpose
 device:
   options: {atomic_saves: false}
 steps:

@@ -1,4 +1,5 @@
 name: A turn floor above the resting heap refuses every message
+skip_sweeps: it shows a fault on purpose
 device:
   options: {turn_floor: 200000}
 steps:

@@ -1,4 +1,5 @@
 name: A stack that is enough for polling overflows in a turn
+skip_sweeps: it shows a fault on purpose
 requires: [cpp, exact_stack]
 device:
   # On `native` the poll needs about 5,900 bytes and a turn about 8,200.

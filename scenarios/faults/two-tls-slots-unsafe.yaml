@@ -1,4 +1,5 @@
 name: A second TLS slot leaves no room for the next handshake
+skip_sweeps: it shows a fault on purpose
 device:
   free_heap: 72000
   tls_send_buffer: 4096

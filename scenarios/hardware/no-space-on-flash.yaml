@@ -1,4 +1,5 @@
 name: With no space on flash the device still answers, and says what it could not save
+skip_sweeps: a device with nowhere to write keeps its facts only until the next reset
 device: {flash: full, sd: false}
 boot:
   expect:

@@ -24,8 +24,19 @@ class Holdings:
                 wanted = " or ".join(dict.fromkeys(map(show, expected)))
                 state = "is lost" if value is None else f"is {show(value)}, not {wanted}"
                 yield f"{name} {state}"
-        for message in (allowed[0].messages & after.messages) - self.messages:
+        for message in self.lost_messages(allowed[0].messages & after.messages):
             yield f"the history has lost {show(message)}"
+
+    def lost_messages(self, expected: Counter[str]) -> Iterable[str]:
+        return expected - self.messages
+
+    def without_extras(self, asked: str, before: Self, after: Self) -> Self:
+        """A second attempt may store what the step `asked` for, which the first was to fail at."""
+        new = self.items.keys() - before.items.keys() - after.items.keys()
+        extras = {
+            name for name in new if (quoted := name.partition('"')[2]) and quoted[:-1] in asked
+        }
+        return replace(self, items={name: self.items[name] for name in self.items.keys() - extras})
 
     def lost_from(self, shown: Self, shows_all: bool) -> Iterator[str]:
         """`shown` is what the device said that it held, just before it lost its power."""

@@ -1,7 +1,6 @@
 """Makes one thing fail in a step, and looks at what the device is left with."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +10,7 @@ from nimbus_emu.hunt.playthrough import Playthrough, flat_steps
 from nimbus_emu.hunt.point import BAD_ROUTES, Point
 from nimbus_emu.language.document import Loaded
 from nimbus_emu.language.step import Step
+from nimbus_emu.language.values import SECOND
 from nimbus_emu.targets.base import Backend, Capability
 from nimbus_model.board.tripwire import Tripwire
 
@@ -54,6 +54,7 @@ class Attempt:
         try:
             with self._runner.tolerating_crashes():
                 self._play_with_fault()
+                self._wait_for_foreseen_crash()
                 self.end_faults()
             if self._point.number:
                 self._judge_crashes(first_crash, monitor.text_since(first_line))
@@ -127,14 +128,23 @@ class Attempt:
         seen.services = [name for name, each in by_name.items() if each.HOST in mishaps.hosts]
         seen.victim = self._victim()
 
+    def _wait_for_foreseen_crash(self) -> None:
+        """A scenario may bring a crash on in one step, and expect it in the next."""
+        following, crashes = self._play.steps[self._point.step :][:1], self._bench.monitor.crashes
+        if any(each.crash for step in following for each in step.expectations):
+            known = len(crashes)
+            self._bench.timeline.wait(lambda: len(crashes) > known, 30 * SECOND)
+            self._bench.timeline.settle()
+
     def _judge_crashes(self, first: int, log: str) -> None:
         excuse = self._bench.firmware.OUT_OF_MEMORY
         gave_up = excuse and re.search(excuse, log)
         # Under an error that stays, it gives up at every boot.
         lasts = self._point.storage and self._point.storage[1]
+        this_and_next = self._play.steps[max(self._point.step - 1, 0) : self._point.step + 1]
         for crash in self._bench.monitor.crashes[first:]:
             is_clean_restart = gave_up and crash.kind in ("abort", "boot_loop" if lasts else "")
-            is_expected = self._step and self._step.expects(crash.kind)
+            is_expected = any(step.expects(crash.kind) for step in this_and_next)
             if crash.is_fatal and not is_clean_restart and not is_expected:
                 self.seen.problems.append(f"unexpected crash: {crash}")
 
@@ -153,10 +163,15 @@ class Attempt:
         seen.free = firmware.read_figures()
 
     def _take_health_step(self) -> str:
-        with suppress(CheckFailed):
+        refused = self._runner.refused
+        earlier = len(refused)
+        try:
             self._runner.step(Step.model_validate(self._bench.firmware.HEALTH_STEP))
-            return "ok"
-        return "failed"
+        except CheckFailed:
+            # The scenario's own hosts may have no answer for it.
+            del refused[earlier:]
+            return "failed"
+        return "ok"
 
     def _read(self, probe: Step) -> Any:
         try:

@@ -7,7 +7,7 @@ from nimbus_emu.errors import BadInput, CheckFailed
 from nimbus_emu.hunt.attempt import Attempt, Observation
 from nimbus_emu.hunt.point import Point
 from nimbus_emu.hunt.subject import Subject
-from nimbus_emu.language.step import all_steps
+from nimbus_emu.language.step import Step, all_steps
 
 NO_FAULT = "with no fault"
 # A turn that failed leaves other texts in memory than one that did not.
@@ -21,9 +21,15 @@ class Reference(NamedTuple):
     problems: list[str]
 
 
-def damage(seen: Observation, before: Observation, after: Observation) -> Iterator[str]:
+def damage(
+    seen: Observation, before: Observation, after: Observation, step: Step | None = None
+) -> Iterator[str]:
     was_acknowledged = bool(seen.answer) and seen.answer == after.answer
-    yield from seen.holdings.damage(before.holdings, after.holdings, was_acknowledged)
+    # Its answer says nothing of the steps that ran beside it.
+    is_whole = was_acknowledged and not (step and step.children)
+    holdings = seen.holdings.without_extras(repr(step), before.holdings, after.holdings)
+    harm = [*holdings.damage(before.holdings, after.holdings, is_whole)]
+    yield from harm or holdings.broken(after.promises if was_acknowledged else ())
     if seen.next_turn not in ("ok", before.next_turn, after.next_turn):
         yield f"the next turn ended as `{seen.next_turn}`"
     for name, tolerance in _LEAK_TOLERANCE.items():
@@ -53,7 +59,9 @@ class Judge:
             problems = [f"{NO_FAULT}, {problem}" for problem in spoilt.problems]
             return Observation(problems=problems, log=spoilt.seen.log)
         seen = self._observe(point)
-        seen.problems = seen.problems or [*damage(seen, before.seen, after.seen)]
+        seen.problems = seen.problems or [
+            *damage(seen, before.seen, after.seen, self._play.step_at(point.step))
+        ]
         return seen
 
     def _observe(self, point: Point, restarts: bool = True) -> Observation:

@@ -55,9 +55,11 @@ class NimbusFirmware(Firmware):
     KNOWN_STORES = (
         "(card:/mem|flash:/data)/(vectors|archive|episodic|chat|files|skills|waiting|blobs)[./].*",
         "flash:/data/notes/owner[.].*",
-        "nvs:nimbus/(scratchpad|memcfg|sysPrompt|tgAllow)",
+        "nvs:nimbus/(scratchpad|memcfg|sysPrompt|tgAllow|embedding|deviceConfig|cortex.*)",
         # These can be made again from the above, or only say how far its work has come.
         "flash:/data/(summaries/|bulletin[.]|jobs[.]|[a-z]+[.]audio).*",
+        # Keys are never shown again, and the addresses are the harness's own.
+        "nvs:nimbus/([a-z]+(Key|Token|Base|Dial)|staSsid|staPass|caCert|options)",
         "nvs:nimbus/(format|webTok|next[A-Z].*|upkeepDay|tgOffset|tgAttempt|antAgent|antEnvironment)",
     )
     rig: NimbusRig
@@ -117,6 +119,9 @@ class NimbusFirmware(Firmware):
         self.rig.command("SYNC", "SYNCED", "ERR ", timeout_us=_UPKEEP_TIMEOUT)
 
     def wait_for_long_work(self) -> None:
+        # A step may have changed the token, and a web reply is held until it is fetched.
+        self.token = ""
+        self.rig.request(Request("GET", "/api/chat", self.http_headers()))
         wait_for_sub_agents(self.rig)
 
     def check_alive(self) -> None:

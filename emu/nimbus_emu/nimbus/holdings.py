@@ -15,12 +15,15 @@ from nimbus_emu.language.values import SECOND
 from nimbus_emu.nimbus.rig import NimbusRig
 from nimbus_emu.nimbus.stand_ins import embedder_named
 from nimbus_emu.nimbus.tool_calls import post_call, tool_answer
+from nimbus_emu.plugins import current_project
 from nimbus_emu.wire.http import Request
 
 # Of a text that the device has acknowledged. It may cut a longer one to its limit.
 PROMISED_CHARACTERS = 60
 # What it takes for one fact said twice, less a margin for rounding.
 _SAME_FACT = 0.93
+# How many more messages than usual a turn can leave when it is tried again.
+_PUSHED_OUT = 6
 _FACT_PAGE = 200
 # Of a longer file, only its first pages and its last are compared.
 _FILE_PAGES, _PAGE_BYTES = 16, 4096
@@ -32,6 +35,8 @@ _SETTINGS = (
     "orchLoop",
     "tgAllow",
     "hasTg",
+    "mcpOn",
+    "orchHost",
     "providers",
     "cust",
 )
@@ -55,10 +60,10 @@ def _facts(bench: NimbusRig, route: str) -> Iterator[dict[str, Any]]:
         offset += len(page)
 
 
-def _has_cortex(bench: NimbusRig) -> bool:
+def _cortex_settings(bench: NimbusRig) -> dict[str, Any]:
     # A user's older copy of the firmware has no such route.
     response = bench.request(Request("GET", "/api/cortex", bench.authorisation()))
-    return bool(response and response.status == 200 and response.data["settings"]["cortexOn"])
+    return dict(response.data["settings"]) if response and response.status == 200 else {}
 
 
 def _claims_of(fact: dict[str, Any], has_cortex: bool) -> list[str]:
@@ -70,12 +75,12 @@ def _claims_of(fact: dict[str, Any], has_cortex: bool) -> list[str]:
 
 
 def _messages(bench: NimbusRig) -> Iterator[str]:
+    """Newest first."""
     cursor = ""
     while True:
         page = _get(bench, f"/api/mem/episodic?kind=message&limit=100{cursor}")
-        yield from (
-            f"{row['role']}: {row['text']}" for row in page["messages"] if row["channel"] != "agent"
-        )
+        rows = sorted(page["messages"], key=lambda row: -row["id"])
+        yield from (f"{row['role']}: {row['text']}" for row in rows if row["channel"] != "agent")
         if not page["olderExists"]:
             return
         cursor = f"&before={quote(str(page['nextBefore']))}"
@@ -113,10 +118,10 @@ def _content(bench: NimbusRig, file: dict[str, Any]) -> str:
     return f"{size} bytes: {''.join(pages)}"
 
 
-def _on_the_shelves(bench: NimbusRig) -> Iterator[tuple[str, Any]]:
+def _on_the_shelves(bench: NimbusRig, has_mcp: bool) -> Iterator[tuple[str, Any]]:
     for skill in _get(bench, "/api/skills/list")["skills"]:
         yield f"skill {skill['id']}", _get(bench, f"/api/skills/get?id={skill['id']}")
-    for file in _call(bench, "files.list", {})["files"]:
+    for file in _call(bench, "files.list", {})["files"] if has_mcp else ():
         # A fault may cost a sub-agent its result, and its chat is told so.
         if not _JOB_RESULT.fullmatch(file["name"]) or _is_seeded(bench, file):
             yield f"file {file['project']}/{file['name']}", _content(bench, file)
@@ -135,9 +140,16 @@ def _state_of(fact: dict[str, Any], has_cortex: bool) -> str:
 class NimbusHoldings(Holdings):
     facts: list[str] = field(default_factory=list, compare=False)
     embedder: Literal["words", "minilm"] = "words"
+    # A full store drops its weakest fact, and a history without a card its oldest messages.
+    is_full_of_facts: bool = False
+    is_full_of_messages: bool = False
+
+    def lost_messages(self, expected: Counter[str]) -> Iterable[str]:
+        oldest = [*expected][-_PUSHED_OUT:] if self.is_full_of_messages else []
+        return [each for each in super().lost_messages(expected) if each not in oldest]
 
     def mentions(self, text: str) -> bool:
-        if super().mentions(text):
+        if super().mentions(text) or self.is_full_of_facts:
             return True
         embed = embedder_named(self.embedder)
         return any(
@@ -153,7 +165,11 @@ class NimbusHoldings(Holdings):
             "scratchpad": _get(bench, "/api/mem/scratchpad"),
             **_get(bench, "/api/mem/config"),
         }
-        has_cortex = _has_cortex(bench)
+        items |= _cortex_settings(bench)
+        embedding = _get(bench, "/api/mem/embedcfg")
+        items["embedding"] = embedding["model"], embedding["dims"]
+        items["device config"] = _get(bench, "/api/state")["device"]["config"]
+        has_cortex = bool(items.get("cortexOn"))
         has_card = _get(bench, "/api/mem/stats")["sdPresent"]
         for fact in _facts(bench, "/api/mem/archive") if has_card else ():
             items[f"fact {show(fact['content'])}"] = "archived"
@@ -161,10 +177,19 @@ class NimbusHoldings(Holdings):
         for fact in facts:
             for content in _claims_of(fact, has_cortex):
                 items[f"fact {show(content)}"] = _state_of(fact, has_cortex)
-        items |= _on_the_shelves(bench) if has_card else ()
+        items |= _on_the_shelves(bench, orch["mcpOn"]) if has_card else ()
         # The journal forgets a sub-agent after a while, but its transcript stays.
         sessions = _get(bench, "/api/sessions")["sessions"]
         items |= {each["id"]: "run" for each in sessions if each["channel"] == "agent"}
+        items |= {job["tag"]: "run" for job in orch["jobs"] if job["state"] != "cancelled"}
         exchanges = (each for session in chat_sessions for each in _exchanges(bench, session))
-        messages = Counter([*_messages(bench), *exchanges])
-        return cls(items, messages, [each["content"] for each in facts], bench.device.embedder)
+        history = [*_messages(bench)]
+        return cls(
+            items,
+            Counter([*exchanges, *history]),
+            [each["content"] for each in facts],
+            bench.device.embedder,
+            len(facts) >= items["max_vectors"],
+            not has_card
+            and len(history) >= current_project().limit("flash_history_rows") - _PUSHED_OUT,
+        )

@@ -52,6 +52,9 @@ class EmulatedTarget(Target):
 
         return restore
 
+    def enter_branch(self) -> None:
+        self.tripwire.stop_tracing()
+
     def close(self) -> None:
         try:
             self.power_off()

@@ -174,6 +174,7 @@ class NativeTarget(EmulatedTarget):
         return super().saved()
 
     def enter_branch(self) -> None:
+        super().enter_branch()
         if self._lockstep:
             # Its first report cannot be read twice.
             assert not self._is_starting

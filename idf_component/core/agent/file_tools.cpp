@@ -47,7 +47,7 @@ ToolResult save(Files& files, const ToolCall& call) {
   const auto name = name_in(call);
   if (!name) return bad_name();
   // A sub-agent's result may be added to the store, but must not destroy what is there.
-  if (call.origin.is_unattended() && files.find(*name)) {
+  if (call.origin.is_unattended() && !files.surely_lacks(*name)) {
     return ToolResult::failure("forbidden", "an unattended turn may not replace a file");
   }
   const std::string_view problem = files.save(*name, call.arguments["text"].text());

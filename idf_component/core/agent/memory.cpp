@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t kFlashCapacity = limits::flash_facts;
 constexpr size_t kCardEpisodes = 2000;
+constexpr int64_t kFarId = 1000000;
 constexpr double kRestoredImportance = 0.5;
 constexpr const char* kCannotStore = "it could not be stored";
 
@@ -75,8 +76,10 @@ Memory::Progress Memory::reembed_progress() const {
 
 // The counter is in NVS, so that ids stay apart between the card and a time without it.
 int64_t Memory::take_id() {
-  return settings_.take_number("nextFact",
-                               std::max(facts.next_id(), archive ? archive->next_id() : 0));
+  // Without that counter, nothing says which ids a card that could not be read has used.
+  const bool is_blind = archive && !facts.is_loaded() && settings_.get("nextFact").empty();
+  return settings_.take_number(
+      "nextFact", std::max({facts.next_id(), archive ? archive->next_id() : 0, is_blind * kFarId}));
 }
 
 Memory::Written Memory::reinforce(int64_t id, const FactState& repeated) {

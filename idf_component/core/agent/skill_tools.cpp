@@ -62,7 +62,8 @@ void write_skills(JsonWriter& out, const Skills& skills) {
 }
 
 ToolResult judge_skill(Skills& skills, std::string_view id, bool approves) {
-  if (!approves && skills.has(id)) {
+  if (!approves) {
+    if (!skills.has(id)) return not_found();
     return skills.remove(id) ? ToolResult::success("Deleted.") : ToolResult::not_stored();
   }
   std::optional<Skill> skill = skills.find(id);

@@ -24,6 +24,15 @@ void start_network(const Settings& settings) {
   port::network_start(settings.get("staSsid"), settings.get("staPass"), report_link);
 }
 
+std::string web_token(Settings& settings) {
+  if (settings.get("webTok").empty()) {
+    uint8_t bytes[12];
+    port::random_bytes(bytes, sizeof bytes);
+    settings.set("webTok", to_hex(bytes, sizeof bytes));
+  }
+  return settings.get("webTok");
+}
+
 void Console::receive(std::string_view bytes) {
   for (const char byte : bytes) {
     if (byte != '\r' && byte != '\n') {
@@ -49,7 +58,7 @@ void Console::execute(std::string_view line) {
   if (verb == "TURN") return turn(line);
   if (verb == "PROMPT?") return prompt();
   if (verb == "WIFI") return wifi(line);
-  if (verb == "WEBTOK?") return print_line("WEBTOK ", world_.settings.get("webTok"));
+  if (verb == "WEBTOK?") return print_line("WEBTOK ", web_token(world_.settings));
   if (verb == "REBOOT") {
     print_line("REBOOTING");
     port::restart();

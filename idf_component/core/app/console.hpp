@@ -11,6 +11,8 @@ namespace nimbus {
 
 // Joins the stored network and reports the link's changes on the console.
 void start_network(const Settings& settings);
+// Makes one if there is none, which is also so when the last could not be stored.
+std::string web_token(Settings& settings);
 
 class Console {
  public:

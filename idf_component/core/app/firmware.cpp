@@ -67,12 +67,6 @@ std::unique_ptr<Listener> listen_for_http() {
   return nullptr;
 }
 
-std::string mint_token() {
-  uint8_t bytes[12];
-  port::random_bytes(bytes, sizeof bytes);
-  return to_hex(bytes, sizeof bytes);
-}
-
 class Firmware {
  public:
   explicit Firmware(const Options& options) : world_(options) {
@@ -103,7 +97,7 @@ class Firmware {
     web_chat_.resume();
     start_network(world_.settings);
     // After the radio has started, which the chip's random numbers draw on.
-    if (world_.settings.get("webTok").empty()) world_.settings.set("webTok", mint_token());
+    web_token(world_.settings);
     if (!world_.options.tunnel) wait_for_address();
     server_.add_listener(listen_for_http());
     if (kTestHooks && world_.options.tunnel) {

@@ -26,6 +26,7 @@ class FactStore {
 
   // With no file the store works from RAM; with one that it cannot read it refuses changes.
   void load();
+  bool is_loaded() const { return is_loaded_; }
   bool is_durable() const { return durable_; }
   bool is_spilling() const { return spilling_; }
 

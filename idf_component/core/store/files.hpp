@@ -29,6 +29,9 @@ class Files {
   Files(port::Volume& card, const Options& options) : card_(card), options_(options) {}
 
   std::optional<StoredFile> find(const FileName& name) const;
+  bool surely_lacks(const FileName& name) const {
+    return shelf_of(name.project).surely_lacks(name.name);
+  }
   // Returns what went wrong, or "".
   std::string_view save(const FileName& name, std::string_view content);
   bool remove(const FileName& name);

@@ -69,8 +69,10 @@ class HistoryLog {
   size_t indexed_messages() const;
   // Whether rows exist below the index.
   bool is_truncated() const { return truncated_; }
+  // False only when that is known: a volume that fails to answer may have room.
   bool has_room() const {
-    return volume_.list(folder_, [](const char*) {}) && !is_nearly_full(volume_);
+    return (options_.make_parent_dirs && !is_nearly_full(volume_)) ||
+           !volume_.list("/", [](const char*) {});
   }
   bool is_empty() const { return newest_segment_ == 0; }
 

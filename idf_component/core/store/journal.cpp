@@ -25,7 +25,22 @@ Step visit_line(std::string_view line, size_t offset, const Journal::Visitor& vi
 
 }  // namespace
 
-bool is_nearly_full(port::Volume& volume) { return volume.free_bytes() < kReserve; }
+// A call that fails also gives 0, and old history is dropped on this answer.
+bool is_nearly_full(port::Volume& volume) {
+  const uint64_t free = volume.free_bytes();
+  return (free ? free : volume.free_bytes()) < kReserve;
+}
+
+bool is_surely_missing(port::Volume& volume, std::string_view path) {
+  while (path.size() > 1) {
+    const std::string_view name = path.substr(path.rfind('/') + 1);
+    path = path.substr(0, path.rfind('/'));
+    bool is_listed = false;
+    const auto look = [&](const char* each) { is_listed |= name == each; };
+    if (volume.list(path.empty() ? "/" : std::string(path), look)) return !is_listed;
+  }
+  return false;
+}
 
 void make_parent_folders(port::Volume& volume, const std::string& path, const Options& options) {
   if (!options.make_parent_dirs) return;
@@ -78,7 +93,7 @@ bool Journal::open() {
 
 bool Journal::read(const Visitor& visit) const {
   const std::optional<size_t> found = volume_->size(path_);
-  if (!found) return !must_exist_;
+  if (!found) return !must_exist_ && is_surely_missing(*volume_, path_);
   const size_t end = *found;
   Buffer pending;
   for (size_t loaded = 0; loaded < end;) {

@@ -61,6 +61,9 @@ class Journal {
 // Whether little more is left than a rewrite needs.
 bool is_nearly_full(port::Volume& volume);
 
+// A `size` that fails may be an error. Only a listing that succeeds shows that a file is not there.
+bool is_surely_missing(port::Volume& volume, std::string_view path);
+
 // Creates the folders above `path`, which neither littlefs nor FAT does by itself.
 void make_parent_folders(port::Volume& volume, const std::string& path, const Options& options);
 

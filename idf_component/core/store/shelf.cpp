@@ -28,6 +28,10 @@ std::optional<StoredFile> Shelf::find(std::string_view name) const {
   return std::nullopt;
 }
 
+bool Shelf::surely_lacks(std::string_view name) const {
+  return is_surely_missing(card_, replacement_of(name)) && is_surely_missing(card_, path_of(name));
+}
+
 Shelf::Names Shelf::names() const {
   Names names;
   card_.list(folder_, [&](std::string_view name) {
@@ -44,7 +48,7 @@ Shelf::Names Shelf::names() const {
 }
 
 bool Shelf::settle(std::string_view name) {
-  if (!card_.size(replacement_of(name))) return true;
+  if (!card_.size(replacement_of(name))) return is_surely_missing(card_, replacement_of(name));
   card_.remove(path_of(name));
   return card_.rename(replacement_of(name), path_of(name));
 }

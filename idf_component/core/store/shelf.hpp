@@ -26,6 +26,8 @@ class Shelf {
   Shelf(port::Volume& card, std::string folder) : card_(card), folder_(std::move(folder)) {}
 
   std::optional<StoredFile> find(std::string_view name) const;
+  // `find` also finds nothing when the card fails.
+  bool surely_lacks(std::string_view name) const;
   // `bytes` is not ok() when memory ran out.
   Names names() const;
   bool put(std::string_view name, std::string_view content, const Options& options);

@@ -18,7 +18,7 @@ void Skill::write_members(JsonWriter& out) const {
 }
 
 bool Skills::has(std::string_view id) const {
-  return is_plain_name(id, Skill::kIdMax) && shelf_.find(id);
+  return is_plain_name(id, Skill::kIdMax) && !shelf_.surely_lacks(id);
 }
 
 std::optional<Skill> Skills::find(std::string_view id) const {

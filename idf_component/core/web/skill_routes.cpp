@@ -24,7 +24,9 @@ Response save(Skills& skills, const Request& request) {
 Response judge(Skills& skills, const Request& request, bool approves) {
   // The page sends the text that it showed, which the agent may have replaced since.
   const std::optional<Skill> skill = skills.find(request.text("id"));
-  if (approves && skill && !request.text("md").empty() && request.text("md") != skill->text) {
+  const std::string_view shown = request.text("md");
+  if (approves && !shown.empty() &&
+      (skill ? shown != skill->text : skills.has(request.text("id")))) {
     return Response::error(409, "the skill has changed; read it again");
   }
   return response_of(judge_skill(skills, request.text("id"), approves));

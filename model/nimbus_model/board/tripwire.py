@@ -128,6 +128,9 @@ class Tripwire:
         }
         return {name: count for name, count in since.items() if count}
 
+    def stop_tracing(self) -> None:
+        self._state.is_tracing = 0
+
     def take_events(self) -> list[Event]:
         """What has been counted since the last call. The first call starts the trace."""
         self._state.is_tracing = 1

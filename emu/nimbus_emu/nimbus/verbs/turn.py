@@ -27,6 +27,8 @@ _OF_A_REQUEST = ("prompt", "input", "request", "turn", "tools", "tool_results")
 _PATIENCE = 150 * SECOND
 # In real time the firmware's own work counts too, and an emulator on a busy host is slow at it.
 _SLOW_HOST = 4
+# The parser drops any further `mem_write`.
+_WRITES_MAX = 6
 # And over its 30 minutes for a sub-agent.
 _JOB_PATIENCE = (Project().limit("sub_agent_seconds") + 180) * SECOND
 
@@ -202,6 +204,6 @@ class TurnVerb(SynthesisVerb):
             return
         yield body.say.strip()[:PROMISED_CHARACTERS]
         for answer in body.llm[-1:]:
-            texts = [each.get("content") for each in answer.get("mem_write") or ()]
+            texts = [each.get("content") for each in (answer.get("mem_write") or ())[:_WRITES_MAX]]
             texts += [answer.get("memory")] * (body.sender == OWNER and not body.group)
             yield from (str(each).strip()[:PROMISED_CHARACTERS] for each in texts if each)

@@ -46,7 +46,7 @@ def _list(files: Files, call: ToolCall) -> ToolResult:
 def _save(files: Files, call: ToolCall) -> ToolResult:
     if not (name := _name_in(call)):
         return _BAD_NAME
-    if call.origin.is_unattended and files.find(name):
+    if call.origin.is_unattended and not files.surely_lacks(name):
         return ToolResult("an unattended turn may not replace a file", "forbidden")
     problem = files.save(name, call.arguments["text"])
     return ToolResult(problem, "failed") if problem else ToolResult(f"Saved as {name}")

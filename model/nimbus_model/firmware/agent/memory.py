@@ -26,6 +26,7 @@ CANNOT_STORE = "it could not be stored"
 _DUPLICATE_DISTANCE = 0.05
 _FLASH_CAPACITY = limit("flash_facts")
 _CARD_EPISODES = 2000
+_FAR_ID = 1_000_000
 _RESTORED_IMPORTANCE = 0.5
 
 
@@ -185,7 +186,14 @@ class Memory:
         )
 
     def _take_id(self) -> int:
-        return self._settings.take_number("nextFact", max(store.next_id for store in self.stores))
+        # Without that counter, nothing says which ids a card that could not be read has used.
+        is_blind = (
+            self.archive is not None
+            and not self.facts.is_loaded
+            and not self._settings.get("nextFact")
+        )
+        lowest = max(_FAR_ID * is_blind, *(store.next_id for store in self.stores))
+        return self._settings.take_number("nextFact", lowest)
 
     def _reinforce(self, fact_id: int, repeated: FactState) -> Written:
         known = self.facts.find(fact_id)

@@ -50,7 +50,9 @@ def listed(skills: Skills) -> json.Object:
 
 
 def judge_skill(skills: Skills, name: str, approves: bool) -> ToolResult:
-    if not approves and skills.has(name):
+    if not approves:
+        if not skills.has(name):
+            return _NOT_FOUND
         return ToolResult("Deleted.") if skills.remove(name) else NOT_STORED
     if not (skill := skills.find(name)):
         return _NOT_FOUND

@@ -9,6 +9,7 @@ from nimbus_model.firmware.agent.inbox import Inbox
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.app.bench_commands import set_from_console, wipe
+from nimbus_model.firmware.store.settings import Settings
 from nimbus_model.firmware.util.assets import limit
 from nimbus_model.firmware.util.calendar import LATEST_TIME, format_time
 from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
@@ -22,6 +23,13 @@ def start_network(board: Board) -> None:
     board.print(f"WIFI_GOT_IP {board.network.ADDRESS}")
 
 
+def web_token(board: Board, settings: Settings) -> str:
+    """Makes one if there is none, which is also so when the last could not be stored."""
+    if not settings.get("webTok"):
+        settings.set("webTok", board.random.randbytes(12).hex())
+    return settings.get("webTok")
+
+
 class Console:
     def __init__(self, world: World, agent: Agent, inbox: Inbox) -> None:
         self._world, self._board, self._agent, self._inbox = world, world.board, agent, inbox
@@ -33,7 +41,7 @@ class Console:
             "TURN": self._turn,
             "PROMPT?": self._prompt,
             "WIFI": self._wifi,
-            "WEBTOK?": lambda _: self._print(f"WEBTOK {world.settings.get('webTok')}"),
+            "WEBTOK?": lambda _: self._print(f"WEBTOK {web_token(world.board, world.settings)}"),
             "REBOOT": self._reboot,
             "HANG": self._hang,
             "CLOCK": self._set_clock,

@@ -17,7 +17,7 @@ from nimbus_model.firmware.agent.telegram import Telegram
 from nimbus_model.firmware.agent.upkeep import Upkeep
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.app.ballast import reserve_ballast, shape_heap
-from nimbus_model.firmware.app.console import Console, start_network
+from nimbus_model.firmware.app.console import Console, start_network, web_token
 from nimbus_model.firmware.cortex.cortex import Cortex
 from nimbus_model.firmware.net.http_client import NO_LIMIT_MS
 from nimbus_model.firmware.store import spool
@@ -98,8 +98,7 @@ class _Firmware:
         board.log("I", _TAG, f"{counts}, card {'present' if board.card else 'absent'}")
         self._web_chat.resume()
         start_network(board)
-        if not world.settings.get("webTok"):
-            world.settings.set("webTok", board.random.randbytes(12).hex())
+        web_token(board, world.settings)
         _listen_for_http(board)
         board.start_task("tg_poll", self._world.options.turn_stack, self._turn_task)
         board.start_task("httpd", _SERVER_STACK, self._server.run)

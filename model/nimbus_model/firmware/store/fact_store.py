@@ -28,7 +28,7 @@ class FactStore:
         self._facts: dict[int, Fact] = {}
         self._journal_lines = 0
         self.next_id = 1
-        self.is_durable = self.is_spilling = self._is_read_only = self._is_loaded = False
+        self.is_durable = self.is_spilling = self._is_read_only = self.is_loaded = False
 
     @property
     def size(self) -> int:
@@ -39,7 +39,7 @@ class FactStore:
 
     def load(self) -> None:
         journal, spill = self._journal, self._spill
-        is_open = self._is_loaded = journal.open() and journal.read(self._replay)
+        is_open = self.is_loaded = journal.open() and journal.read(self._replay)
         self._is_read_only = not is_open and journal.size() > 0
         if spill and spill.size() > 0:
             self.is_spilling = True
@@ -110,8 +110,8 @@ class FactStore:
 
         if not (copied and self._spill.read(copy_line) and copied):
             return False
-        self._is_loaded = self._is_loaded or self._journal.read(self._replay)
-        self.is_spilling = not (self._is_loaded and self._spill.remove())
+        self.is_loaded = self.is_loaded or self._journal.read(self._replay)
+        self.is_spilling = not (self.is_loaded and self._spill.remove())
         return not self.is_spilling
 
     def _append(self, lines: bytes) -> bool:

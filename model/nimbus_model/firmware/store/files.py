@@ -51,6 +51,9 @@ class Files:
     def find(self, name: FileName) -> StoredFile | None:
         return self._shelf(name.project).find(name.name)
 
+    def surely_lacks(self, name: FileName) -> bool:
+        return self._shelf(name.project).surely_lacks(name.name)
+
     def save(self, name: FileName, content: str) -> str:
         if not self.find(name) and len(list(self.names())) >= _FILES_MAX:
             return "the store holds its 256 files; delete one"

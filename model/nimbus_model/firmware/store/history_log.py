@@ -112,7 +112,9 @@ class HistoryLog:
 
     @property
     def has_room(self) -> bool:
-        return self._volume.names(self._folder) is not None and not is_nearly_full(self._volume)
+        """False only when that is known: a volume that fails to answer may have room."""
+        can_write = self._options.make_parent_dirs and not is_nearly_full(self._volume)
+        return can_write or self._volume.names("/") is None
 
     @property
     def is_empty(self) -> bool:

@@ -25,7 +25,17 @@ def _visit_line(line: bytes, offset: int, visit: Visitor) -> bool:
 
 
 def is_nearly_full(volume: Volume) -> bool:
-    return volume.free_bytes() < _RESERVE
+    # A call that fails also gives 0, and old history is dropped on this answer.
+    return (volume.free_bytes() or volume.free_bytes()) < _RESERVE
+
+
+def is_surely_missing(volume: Volume, path: str) -> bool:
+    """A `size` that fails may be an error. Only a listing shows that a file is not there."""
+    while path:
+        path, _, name = path.rpartition("/")
+        if (names := volume.names(path or "/")) is not None:
+            return name not in names
+    return False
 
 
 def make_parent_folders(volume: Volume, path: str, options: Options) -> None:
@@ -62,7 +72,7 @@ class Journal:
     def read(self, visit: Visitor) -> bool:
         end, offset, pending = self._volume.size(self.path), 0, b""
         if end is None:
-            return not self._must_exist
+            return not self._must_exist and is_surely_missing(self._volume, self.path)
         for loaded in range(0, end, _CHUNK):
             chunk = self._volume.read(self.path, loaded, min(_CHUNK, end - loaded))
             if chunk is None:

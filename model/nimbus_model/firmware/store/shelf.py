@@ -4,7 +4,7 @@ import re
 
 from nimbus_model.board.volume import Volume
 from nimbus_model.firmware.net.http_client import StoredFile
-from nimbus_model.firmware.store.journal import make_parent_folders
+from nimbus_model.firmware.store.journal import is_surely_missing, make_parent_folders
 from nimbus_model.firmware.store.options import Options
 
 _PLAIN = re.compile(r"(?!\.)[a-z0-9_.-]+(?<!\.)")
@@ -29,6 +29,9 @@ class Shelf:
                 return StoredFile(self._card, path, size)
         return None
 
+    def surely_lacks(self, name: str) -> bool:
+        return all(is_surely_missing(self._card, self._path(each)) for each in (f"+{name}", name))
+
     def names(self) -> list[str]:
         found = {name.removeprefix("+") for name in self._card.names(self._folder) or ()}
         return sorted(filter(_PLAIN.fullmatch, found))
@@ -51,6 +54,6 @@ class Shelf:
 
     def _settle(self, name: str) -> bool:
         if self._card.size(self._path(f"+{name}")) is None:
-            return True
+            return is_surely_missing(self._card, self._path(f"+{name}"))
         self._card.remove(self._path(name))
         return self._card.rename(self._path(f"+{name}"), self._path(name))

@@ -37,7 +37,7 @@ class Skills:
         self._shelf, self._options = Shelf(card, "/mem/skills"), options
 
     def has(self, name: str) -> bool:
-        return is_plain_name(name, ID_MAX) and self._shelf.find(name) is not None
+        return is_plain_name(name, ID_MAX) and not self._shelf.surely_lacks(name)
 
     def find(self, name: str) -> Skill | None:
         file = self._shelf.find(name) if is_plain_name(name, ID_MAX) else None

@@ -25,7 +25,8 @@ def _save(skills: Skills, request: Request) -> Response:
 
 def _judge(skills: Skills, approves: bool, request: Request) -> Response:
     skill = skills.find(request.text("id"))
-    if approves and skill and request.text("md") not in ("", skill.text):
+    shown = request.text("md")
+    if approves and shown and (shown != skill.text if skill else skills.has(request.text("id"))):
         return Response.error(409, "the skill has changed; read it again")
     return response_of(judge_skill(skills, request.text("id"), approves))
 
