@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from compileall import compile_dir
+from functools import cache
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -89,10 +90,15 @@ def result_of(scenario: dict[str, Any], target: str) -> dict[str, float]:
     return result
 
 
-def scenario_cost() -> Iterator[Figure]:
+@cache
+def yardstick_seconds() -> float:
     one, many = (write(f"test_{n}.py", YARDSTICK_TEST.format(count=n)) for n in (1, 21))
     pytest = (sys.executable, "-m", "pytest", "-p", "no:nimbus_emu")
-    yardstick = (typical(*pytest, many) - typical(*pytest, one)) / 20
+    return (typical(*pytest, many) - typical(*pytest, one)) / 20
+
+
+def scenario_cost() -> Iterator[Figure]:
+    yardstick = yardstick_seconds()
     yield Figure("One more pytest-embedded test, seconds", yardstick)
     steps = [turn("Before"), {"reboot": "power"}, turn("After")]
     files = [write(f"suite/{number}.yaml", {"steps": steps}) for number in range(51)]
@@ -152,7 +158,32 @@ def parallel() -> Iterator[Figure]:
     yield Figure("With -n 2, times as fast", one / two, at_least=1.7)
 
 
-GOALS = {goal.__name__: goal for goal in (scenario_cost, replay, scaling, day, start, parallel)}
+def sweep() -> Iterator[Figure]:
+    command = (*NIMBUS, "sweep", "alloc", "--target", "native", "-n", 1)
+    file = write("two.yaml", {"steps": [turn("One"), turn("Two")]})
+    added = typical(*command, file, "--sample", 210) - typical(*command, file, "--sample", 10)
+    yield Figure(
+        "One point of a two-turn scenario, in yardsticks", added / 200 / yardstick_seconds(), 0.2
+    )
+    command = (*NIMBUS, "sweep", "power", "--target", "native", "-n", 1, "--every")
+    files = (write(f"{n}.yaml", {"steps": [repeat(n, turn("Turn {n}"))]}) for n in (10, 100))
+    short, long = (run(*command, file).seconds for file in files)
+    yield Figure("Every point of ten times the steps, times as long", long / short, 12)
+
+
+def long_wait() -> Iterator[Figure]:
+    listen = {"serial": {"timeout": "40h", "expect": {"not_contains": "Guru"}}}
+    for target in TARGETS:
+        wait, serial = (
+            result_of({"steps": [step]}, target)["seconds"] for step in ({"wait": "40h"}, listen)
+        )
+        yield Figure(f"A serial step of 40 hours on {target}, against a wait", serial / wait, 1.5)
+
+
+GOALS = {
+    goal.__name__: goal
+    for goal in (scenario_cost, replay, scaling, day, start, parallel, sweep, long_wait)
+}
 
 
 @click.command(help=__doc__)

@@ -1,4 +1,4 @@
-"""Each shipped scenario passes on both targets, with the same traffic and nearly the same heap."""
+"""Each shipped scenario passes strictly on both targets, with the same traffic and a like heap."""
 
 import pytest
 
@@ -27,6 +27,7 @@ def with_heap_watched(loaded):
 def passed(loaded, backend):
     result = run_loaded(loaded, backend, 0, keeps_traffic=True)
     assert result.status == "passed", f"{result.name} on {backend.name}\n{result.message}"
+    assert result.strictly().status == "passed", result.warnings
     return result
 
 

@@ -9,6 +9,7 @@ from .bench.suite import run_file as run_file
 from .bench.suite import run_files as run_files
 from .bench.verb import Check as Check
 from .bench.verb import Verb as Verb
+from .bench.warnings import warn as warn
 from .errors import BadInput as BadInput
 from .errors import CheckFailed as CheckFailed
 from .errors import Location as Location

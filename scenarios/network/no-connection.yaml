@@ -9,6 +9,8 @@ steps:
   - route: {openai: stalled_handshake}
   - turn: {say: Three, expect: {calls: 0, reply: {contains: TLS failed}}}
   - route: {openai: bad_certificate}
-  - turn: {say: Four, expect: {calls: 0, log: {contains: certificate not trusted}}}
+  - turn:
+      say: Four
+      expect: {calls: 0, outcome: provider_failed, log: {contains: certificate not trusted}}
   - route: {openai: up}
   - turn: {say: Five, llm: {reply: Back.}, expect: {reply: Back.}}

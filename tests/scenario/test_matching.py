@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from nimbus_emu.language.matching import find_mismatch
 
@@ -34,3 +36,38 @@ def test_each_form_can_pass_and_fail(expected, passing, failing):
 
 def test_a_mismatch_names_its_path():
     assert find_mismatch({"a": [1, {"b": 2}]}, {"a": [1, {"b": 3}]}).at == ("a", 1, "b")
+
+
+WORDS = st.sampled_from(["a", "b", "ab", "1", "true"])
+SCALARS = WORDS | st.integers(0, 2) | st.booleans()
+DATA = st.recursive(
+    SCALARS | st.none(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3),
+    max_leaves=6,
+)
+
+
+def passes(expected, actual):
+    return find_mismatch(expected, actual) is None
+
+
+@settings(max_examples=400)
+@given(DATA, DATA)
+def test_contains_and_its_negation_never_both_pass(needle, actual):
+    assume(needle != [])
+    found = passes({"contains": needle}, actual), passes({"not_contains": needle}, actual)
+    assert not all(found)
+    assert any(found) or isinstance(needle, list)
+
+
+@settings(max_examples=200)
+@given(WORDS, st.integers(0, 3), DATA)
+def test_no_other_matcher_passes_with_its_negation(word, bound, actual):
+    for matcher, negation in (
+        ({"min": bound}, {"max": bound - 1}),
+        ({"length": {"min": bound}}, {"length": {"max": bound - 1}}),
+        ({"length": bound}, {"length": bound + 1}),
+        ({"matches": word}, {"matches": rf"\A(?!.*{word})"}),
+        ({"equals": word}, {"not_contains": word}),
+    ):
+        assert not (passes(matcher, actual) and passes(negation, actual))

@@ -8,15 +8,20 @@ from typing import TYPE_CHECKING, Any
 from nimbus_emu.bench.firmware import Firmware
 from nimbus_emu.bench.rig import CONSOLE_TIMEOUT, HTTP_TIMEOUT, Rig
 from nimbus_emu.bench.transcript import Transcript
+from nimbus_emu.bench.warnings import warn
 from nimbus_emu.console.monitor import Boot
-from nimbus_emu.errors import CheckFailed
+from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.canned import Hosts
 from nimbus_emu.language.document import BaseDevice, default_firmware
+from nimbus_emu.language.expectations import is_matcher
 from nimbus_emu.language.values import SECOND, ClockChange
 from nimbus_emu.targets.base import Backend, Hardware
 from nimbus_emu.wire.http import Request, Response
 
 _BOOT_TIMEOUT = 90 * SECOND
+_WORK_TIMEOUT = 600 * SECOND
+# Time for a connection and its first request.
+_AFTERMATH = 3 * SECOND
 
 
 def firmware_of(backend: Backend) -> type[Firmware]:
@@ -45,6 +50,8 @@ class Bench(Rig):
             backend, device, hardware, kind.new_monitor(backend.dialect), connect, hosts or {}
         )
         self.transcript: Transcript | None = None
+        # A reset clears what the firmware has recorded of itself.
+        self.before_reboot: Callable[[], None] = lambda: None
         self._greeted_boot: Boot | None = None
         self.target.on_serial = self._on_serial
         with ExitStack() as on_failure:
@@ -82,6 +89,7 @@ class Bench(Rig):
 
     def reboot(self, kind: str) -> None:
         """Returns once the reset has happened."""
+        self.before_reboot()
         boot = self.monitor.boot
         if kind == "soft":
             self.monitor.allow_reset()
@@ -103,6 +111,16 @@ class Bench(Rig):
 
     def wait_for_upkeep(self) -> None:
         self.firmware.wait_until_idle()
+
+    def wait_until_quiet(self, timeout_us: int = _WORK_TIMEOUT) -> None:
+        """Long enough for what the last step has set off to show."""
+        deadline_us = self.timeline.now_us + timeout_us
+        self.timeline.wait(lambda: not self.firmware.is_at_work(), timeout_us)
+        self.timeline.sleep(max(min(_AFTERMATH, deadline_us - self.timeline.now_us), 0))
+
+    def doubt_if_early(self, expected: Any, at: Location) -> None:
+        if is_matcher(expected) and "not_contains" in expected and self.firmware.is_at_work():
+            warn("`not_contains` was checked while the device was still at work on this step", at)
 
     def authorisation(self) -> dict[str, str]:
         return self.firmware.http_headers()

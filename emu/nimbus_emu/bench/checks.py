@@ -3,7 +3,9 @@
 import json
 from typing import Any
 
+from nimbus_emu.bench.warnings import warn
 from nimbus_emu.errors import CheckFailed, Location
+from nimbus_emu.language.blind_spots import blind_spots
 from nimbus_emu.language.matching import ABSENT, Mismatch, find_mismatch
 
 _SHOWN_MAX = 600
@@ -47,6 +49,8 @@ def _focus(mismatch: Mismatch) -> int:
 
 def check(name: str, expected: Any, actual: Any, at: Location) -> None:
     """`at` is where the `expect` mapping that holds `name` stands in the file."""
+    # As a subset, an empty mapping would match any.
+    expected = {"equals": {}} if expected == {} else expected
     if mismatch := find_mismatch(expected, actual, (name,)):
         focus = _focus(mismatch)
         hint = "\n`run --html FILE` shows the whole prompt, by section." * (name == "prompt")
@@ -56,3 +60,8 @@ def check(name: str, expected: Any, actual: Any, at: Location) -> None:
             f"actual:   {show(mismatch.actual, focus)}{hint}",
             (*at, *mismatch.at),
         )
+    for spot in blind_spots(expected, actual, (name,)):
+        doubt = f"{'.'.join(map(str, spot.at))} cannot fail: {spot.reason}"
+        if spot.is_certain:
+            raise CheckFailed(f"{doubt}\nactual:   {show(actual)}", (*at, *spot.at))
+        warn(doubt, (*at, *spot.at))

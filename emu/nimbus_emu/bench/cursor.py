@@ -9,7 +9,7 @@ from nimbus_emu.bench.bench import Bench
 class Cursor:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
-        self._finished = bytearray()
+        self._finished, self._matched = bytearray(), set[str]()
         self._lines_taken = self._position = 0
 
     def expect(
@@ -19,7 +19,12 @@ class Cursor:
         self._bench.timeline.wait(lambda: self._search(patterns), timeout_us)
         if match := self._search(patterns):
             self._position += match.end()
+            self._matched.add(match[0].decode(errors="replace").strip())
         return match
+
+    def has_matched(self, line: str) -> bool:
+        """Whether a step has waited for a part of such a line."""
+        return any(part and (part in line or line in part) for part in self._matched)
 
     def _search(self, patterns: Sequence[re.Pattern[bytes]]) -> re.Match[bytes] | None:
         monitor = self._bench.monitor

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar
 
 from nimbus_emu.bench.holdings import Holdings
-from nimbus_emu.bench.rig import Rig
+from nimbus_emu.bench.rig import HTTP_TIMEOUT, Rig
 from nimbus_emu.console.monitor import Boot, Monitor
 from nimbus_emu.errors import CheckFailed
 from nimbus_emu.language.document import FirmwareKey
@@ -30,6 +30,11 @@ class Firmware(FirmwareKey):
     HAS_TURNS: ClassVar[bool] = False
     # A step that must still work after any fault of a sweep.
     HEALTH_STEP: ClassVar[dict[str, Any] | None] = None
+    # How its console starts the answer to a line that it does not know, and to one that it refuses.
+    UNKNOWN_LINE: ClassVar[str] = "Unrecognized command"
+    REFUSED_LINE: ClassVar[str] = "Command returned non-zero error code"
+    # A run fails when the free heap falls below this, unless it has a `heap_floor` of its own.
+    HEAP_FLOOR: ClassVar[int] = 1024
     # How long it may rest after a failure before that step works again.
     RECOVERY_US: ClassVar[int] = 0
     # Patterns for its files and NVS keys that `read_stored` covers, or that hold nothing of value.
@@ -64,6 +69,14 @@ class Firmware(FirmwareKey):
     def check_first_boot(self) -> None:
         """Raises `BadInput` if it could not start as the scenario's `device` says."""
 
+    def is_at_work(self) -> bool:
+        """Whether it has shown that it has work in hand. This must not wait."""
+        return False
+
+    def patience_us(self, request: Request) -> int:
+        """The longest that it may take to answer."""
+        return HTTP_TIMEOUT
+
     def wait_until_idle(self) -> None:
         """Returns once it has done the work that was due."""
 
@@ -89,6 +102,10 @@ class Firmware(FirmwareKey):
 
     def note_answer(self, request: Request, response: Response, boot: Boot) -> None:
         """`boot` is the one that got the request."""
+
+    def glance_at_figures(self) -> dict[str, int]:
+        """As `read_figures`, but gives none if the firmware is too busy to answer at once."""
+        return {}
 
     def read_figures(self) -> dict[str, int]:
         """Asks for its heap and stack figures, by the names that docs/extending.md lists."""

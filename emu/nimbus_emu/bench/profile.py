@@ -1,6 +1,7 @@
 """`--profile`: a firmware that is described by a file."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -155,6 +156,11 @@ class ProfiledFirmware(Firmware):
     def check_alive(self) -> None:
         if alive := self._profile.alive:
             self._ask(alive.send, alive.line)
+
+    def glance_at_figures(self) -> dict[str, int]:
+        with suppress(CheckFailed):
+            return self.read_figures()
+        return {}
 
     def read_figures(self) -> dict[str, int]:
         if (heap := self._profile.heap) and heap.send:

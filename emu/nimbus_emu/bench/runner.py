@@ -5,19 +5,22 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from nimbus_emu.bench.bench import Bench
-from nimbus_emu.bench.checks import check
 from nimbus_emu.bench.crash_checks import CrashChecks
 from nimbus_emu.bench.cursor import Cursor
 from nimbus_emu.bench.limits import LimitChecks
 from nimbus_emu.bench.snapshots import Snapshots
+from nimbus_emu.bench.unread_checks import UnreadChecks
 from nimbus_emu.bench.verb import Check, Verb
+from nimbus_emu.bench.warnings import warnings_to
 from nimbus_emu.console.triage import Crash
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.document import Limits
 from nimbus_emu.language.expect import Expect
+from nimbus_emu.language.expectations import is_negative
 from nimbus_emu.language.open_node import attribute_of
 from nimbus_emu.language.step import Step
 from nimbus_emu.language.values import SECOND
+from nimbus_emu.targets.base import Capability
 
 # How long after its own end a step waits for a crash that it expects.
 _GRACE = 30 * SECOND
@@ -43,12 +46,15 @@ class Runner:
         self._checks = bench.backend.project.parts(Check)
         self._verbs: dict[str, Verb] = {}
         self.warnings: list[str] = []
+        # Says where in the file a warning belongs.
+        self.name_place: Callable[[Location], str] = lambda at: ""
+        self._unread = UnreadChecks()
         self.refused: list[str] = []
         self.on_step_done: Callable[[], None] = lambda: None
         bench.timeline.watch = self._watch
 
     def boot(self, expect: Expect) -> None:
-        with self._checked(expect, ("boot",)):
+        with warnings_to(self._warn), self._checked(expect, ("boot",)):
             self.bench.power_on()
             if not self.bench.wait_until_ready() and not expect.crash:
                 raise CheckFailed(
@@ -66,11 +72,16 @@ class Runner:
         if bench.transcript and not step.rounds:
             bench.transcript.note_step(bench.timeline.now_us, at)
         verb = self._verbs[step.verb]
-        result = (
-            self._unchecked_step(verb, step, at)
-            if verb.IS_UNCHECKED
-            else self._checked_step(verb, step, at, is_nested)
-        )
+        is_unchecked = verb.IS_UNCHECKED and not step.expect.model_fields_set
+        if verb.IS_IDLE and not is_nested:
+            self._limits.before_idling()
+        with warnings_to(self._warn):
+            if is_unchecked:
+                result = self._unchecked_step(verb, step, at)
+            else:
+                result = self._checked_step(verb, step, at, is_nested)
+        if verb.IS_IDLE and not is_nested:
+            self._limits.after_idling()
         if not is_nested and not step.rounds:
             self.on_step_done()
         return result
@@ -88,43 +99,72 @@ class Runner:
         finally:
             self.crashes.take_new()
 
-    def finish(self) -> None:
+    def finish(self, requires: Sequence[str] = ()) -> None:
         """A device that the last step left hanging has not passed."""
         if self._monitor.boot.is_ready and not self._monitor.is_panicking:
             with self._checked(Expect(), ("steps",)):
                 self.bench.firmware.check_alive()
-        for verb in self._verbs.values():
-            verb.finish()
+                self._limits.check_at_the_end()
+        self.finish_steps()
         self.warnings += self.bench.firmware.finish({*self._verbs})
-        self.warnings += self.bench.unused_answers()
         self._limits.finish()
-        self.warnings += [f"wrote the snapshot {path}" for path in self.snapshots.written]
+        if Capability.EXACT_HEAP not in requires and (doubt := self._limits.doubt()):
+            self._warn(doubt, ("limits", "heap_floor"))
+
+    def finish_steps(self) -> None:
+        """Makes the checks that only the end can decide, such as of a fault that nothing met."""
+        with warnings_to(self._warn):
+            for verb in self._verbs.values():
+                verb.finish()
+        self._unread.finish()
+        self.warnings += self.bench.unused_answers()
+
+    def _warn(self, message: str, at: Location) -> None:
+        if (placed := self.name_place(at) + message) not in self.warnings:
+            self.warnings.append(placed)
 
     def _checked_step(self, verb: Verb, step: Step, at: Location, is_nested: bool) -> Any:
-        if not is_nested and not self._monitor.boot.is_ready and not verb.WORKS_WHILE_DOWN:
+        works_while_down = verb.WORKS_WHILE_DOWN or verb.IS_UNCHECKED
+        if not is_nested and not self._monitor.boot.is_ready and not works_while_down:
             raise CheckFailed("the device is not running, so this step cannot start", at)
         inside = (*at, verb.NAME)
-        result = None
+        result, was_busy = None, self.bench.firmware.is_at_work()
         try:
             with ExitStack() as checks:
                 for expect, place in zip(step.expectations, (at, inside), strict=False):
                     checks.enter_context(self._checked(expect, place))
-                result = verb.run(step.body, inside)
+                result = verb.run(self._unread.watching(step.body, inside), inside)
+                if not is_nested and not (verb.OUTLASTS_ITS_EFFECTS and step.body):
+                    self._wait_for_what_must_not_come(step, was_busy, at)
         except CheckFailed as failure:
             # A step inside this one has a result of another kind.
             if result is not None or failure.result_at != inside:
                 failure.result, failure.result_at = result, inside
             raise
-        if not is_nested:
+        if not is_nested and not verb.IS_UNCHECKED:
             is_turn = verb.IS_A_TURN if self.bench.firmware.HAS_TURNS else not step.rounds
             self._limits.check(after_turn=is_turn)
         return result
+
+    def _wait_for_what_must_not_come(self, step: Step, was_busy: bool, at: Location) -> None:
+        written = (
+            getattr(expect, attribute_of(name))
+            for expect in step.expectations
+            for name in self._checks
+            if expect.has(attribute_of(name))
+        )
+        for expected in written:
+            if is_negative(expected):
+                return self.bench.wait_until_quiet()
+            if not was_busy:
+                self.bench.doubt_if_early(expected, at)
 
     def _unchecked_step(self, verb: Verb, step: Step, at: Location) -> Any:
         """A crash fails nothing by itself: the next step may be waiting for it."""
         with self.crashes.awaited():
             result = verb.run(step.body, (*at, verb.NAME))
         self.warnings += [f"the device crashed: {crash}" for crash in self.crashes.take_new()]
+        self._limits.check_what_was_printed()
         return result
 
     @contextmanager
@@ -136,6 +176,8 @@ class Runner:
             for name, kind in self._checks.items()
             if expect.has(attribute_of(name))
         }
+        if expect.crash:
+            self._limits.has_expected_trouble = True
         tolerates = bool(expect.crash and Crash(expect.crash.kind).is_fatal)
         try:
             with self.crashes.awaited(tolerates):
@@ -148,7 +190,7 @@ class Runner:
                 if wanted:
                     self.crashes.check(wanted, first_crash, (*at, "expect", "crash"))
                 for name, each in checks.items():
-                    check(name, getattr(expect, attribute_of(name)), each.actual(), (*at, "expect"))
+                    each.verify(getattr(expect, attribute_of(name)), (*at, "expect"))
                 self._check_refusals()
         except CheckFailed as failure:
             failure.location = failure.location or at

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from nimbus_emu.bench.bench import Bench
 from nimbus_emu.bench.chronicle import Chronicle, chronicle_of
@@ -31,6 +31,7 @@ from nimbus_emu.targets.base import Backend, Hardware
 
 _TAIL_LINES = 15
 _BREAKDOWNS_MAX = 3
+_WROTE = "wrote the snapshot"
 
 Status = Literal["passed", "failed", "skipped", "error"]
 
@@ -54,6 +55,13 @@ class Result:
     # With the traffic: the device's date at the start, and at the end of each step.
     dates: list[int] = field(default_factory=list)
 
+    def strictly(self) -> Self:
+        """As `--strict` sees it."""
+        doubts = [each for each in self.warnings if not each.startswith(_WROTE)]
+        if self.status == "passed" and doubts:
+            self.stop(CheckFailed(""), f"{self.path}: under --strict, its warnings fail it")
+        return self
+
     def stop(self, error: NimbusError, message: str) -> None:
         self.status = "failed" if isinstance(error, CheckFailed) else "error"
         self.message, self.exit_code = message, error.exit_code
@@ -65,12 +73,12 @@ def serial_tail(bench: Bench) -> str:
     return "serial tail:\n" + ("\n".join(f"  {line[:160]}" for line in lines) or "  (nothing)")
 
 
-def _backtrace(crashes: Sequence[Crash], elf: Path | None) -> list[str]:
+def _backtrace(crashes: Sequence[Crash], elf: Path | None, sources: Path) -> list[str]:
     """Of the last crash, where it can be decoded. The serial tail has the addresses."""
     if not (elf and crashes and crashes[-1].backtrace):
         return []
     try:
-        places = Elf(elf).decode(crashes[-1].backtrace)
+        places = Elf(elf, sources).decode(crashes[-1].backtrace)
     except (BadInput, CannotDecode):
         return []
     frames = [f"  {brief(places[each])}" for each in crashes[-1].backtrace if each in places]
@@ -94,24 +102,29 @@ def _play(
             result.dates.append(bench.date())
 
     runner.on_step_done, result.dates = on_step_done, [bench.date()]
+    runner.name_place = lambda at: f"{source.name}:{source.line_of(at)}: " if at else ""
     try:
         runner.boot(scenario.boot.expect)
         for index, step in enumerate(scenario.steps):
             runner.step(step, ("steps", index))
         for index, probe in enumerate(scenario.probes):
             runner.probe(probe, ("probes", index))
-        runner.finish()
+        runner.finish([*scenario.needs()])
     except CheckFailed as failure:
         line = source.line_of(failure.location)
         headline, *details = str(failure).split("\n")
         parts = [f"{source.name}:{line}: {headline}", source.quote(line), *details]
-        parts += [serial_tail(bench), *_backtrace(bench.monitor.crashes, elf)]
+        parts += [
+            serial_tail(bench),
+            *_backtrace(bench.monitor.crashes, elf, bench.backend.project.sources),
+        ]
         result.stop(failure, "\n".join(parts))
     finally:
         result.played_back = runner.played_back
         result.device_seconds = bench.timeline.now_us / SECOND
         result.lowest_heap = bench.monitor.lowest_heap
         result.warnings = [*source.warnings, *runner.warnings, *bench.refused_connections()]
+        result.warnings += [f"{_WROTE} {path}" for path in snapshots.written]
         result.log, result.traffic = bench.monitor.text_since(0), bench.services.ledger.traffic
         if bench.transcript:
             result.chronicle = chronicle_of(bench.transcript, loaded, bench)

@@ -1,6 +1,7 @@
 """The one loop that moves time on. Steps that overlap run as greenlets inside it."""
 
 from collections.abc import Callable
+from contextvars import copy_context
 
 from greenlet import getcurrent, greenlet
 
@@ -30,6 +31,7 @@ class Timeline:
     def spawn(self, delay_us: int, body: Callable[[], None]) -> greenlet:
         """Runs `body` beside the caller. What it raises comes out of the main `wait`."""
         task = greenlet(body)
+        task.gr_context = copy_context()
         self._side_tasks[task] = (lambda: False), self.now_us + delay_us
         return task
 

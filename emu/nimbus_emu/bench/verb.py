@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, ClassVar, Protocol
 
 from nimbus_emu.bench.bench import Bench
+from nimbus_emu.bench.checks import check
 from nimbus_emu.bench.crash_checks import CrashChecks
 from nimbus_emu.bench.cursor import Cursor
 from nimbus_emu.bench.snapshots import Snapshots
@@ -36,8 +37,14 @@ class Verb(VerbKey, ABC):
     WORKS_WHILE_DOWN: ClassVar[bool] = False
     # Whether it takes a turn of the device's main work, between which `heap_growth` is measured.
     IS_A_TURN: ClassVar[bool] = False
-    # As in Wokwi: it gets none of the runner's checks, and a crash is only a warning.
+    # As in Wokwi: a crash is only a warning, unless the step has an `expect`.
     IS_UNCHECKED: ClassVar[bool] = False
+
+    # Whether it lasts until all its effects have shown. Otherwise a check that something does not
+    # happen waits until the device has fallen quiet.
+    OUTLASTS_ITS_EFFECTS: ClassVar[bool] = False
+    # Whether the device is left alone meanwhile, which `heap_growth` measures too.
+    IS_IDLE: ClassVar[bool] = False
 
     def __init__(self, bench: Bench, runner: StepLoop) -> None:
         self.bench, self.runner = bench, runner
@@ -77,3 +84,6 @@ class Check(CheckKey, ABC):
     @abstractmethod
     def actual(self) -> Any:
         """What has happened since."""
+
+    def verify(self, expected: Any, at: Location) -> None:
+        check(self.NAME, expected, self.actual(), at)

@@ -23,13 +23,14 @@ def _prepare_worker(plugins: list[Path]) -> None:
 
 
 def in_parallel(
-    work: Callable[[Item], Outcome], items: Sequence[Item], workers: int
+    work: Callable[[Item], Outcome], items: Sequence[Item], workers: int, fresh: bool = False
 ) -> Generator[Outcome, None, None]:
-    """In the order of `items`. One worker is this process."""
-    if min(workers, len(items)) <= 1:
+    """In the order of `items`. One worker is this process, unless they are to be `fresh`."""
+    if min(workers, len(items)) <= 1 and not fresh:
         yield from map(work, items)
         return
-    with multiprocessing.Pool(min(workers, len(items)), _prepare_worker, [[*loaded_files]]) as pool:
+    context = multiprocessing.get_context("spawn" if fresh else None)
+    with context.Pool(min(workers, len(items)), _prepare_worker, [[*loaded_files]]) as pool:
         yield from pool.imap(work, items)
         # A worker that is still starting can miss the signal that would end it otherwise.
         pool.close()

@@ -1,6 +1,7 @@
 """The command group, and the one place where errors become exit codes."""
 
 import io
+import os
 import signal
 import sys
 from functools import partial
@@ -36,6 +37,8 @@ class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         for number in (signal.SIGINT, signal.SIGTERM):
             ctx.call_on_close(partial(signal.signal, number, signal.signal(number, _unwind)))
+        # numpy's threads would spin after every fork, and its vectors here are short.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         try:

@@ -13,7 +13,7 @@ import click
 
 from nimbus_emu.cli.options import PATH, Command, device_options, prepare
 from nimbus_emu.cli.report_options import Reports, report_options, write_reports
-from nimbus_emu.cli.scenario_commands import show_results, verbose_option
+from nimbus_emu.cli.scenario_commands import show_results, strict_option, verbose_option
 from nimbus_emu.errors import BadInput
 from nimbus_emu.files import write_pieces
 from nimbus_emu.targets.options import Choice
@@ -158,15 +158,18 @@ def import_(file: Path, output: Path | None, lists: bool, as_json: bool, **wishe
 @device_options
 @import_options
 @report_options
+@strict_option
 @verbose_option
-def replay(file: Path, choice: Choice, reports: Reports, verbose: bool, **wishes: Any) -> None:
+def replay(
+    file: Path, choice: Choice, reports: Reports, verbose: bool, strict: bool = False, **wishes: Any
+) -> None:
     """Import a Telegram export and run it."""
     from nimbus_emu.bench.suite import exit_code_of, run_loaded
     from nimbus_emu.language.document import load
     from nimbus_emu.language.yaml_source import Source
 
     text = "".join(_watch_size(_convert(file, None, **wishes), refuses=True))
-    with choice.project.in_use(), choice.project.in_use():
+    with choice.project.in_use():
         loaded = load(Source(f"{file} (as imported)", text))
     if not (turns := sum(step.verb == "turn" for step in loaded.scenario.steps)):
         click.echo("warning: no message is from a person, so only the boot is checked", err=True)
@@ -175,7 +178,7 @@ def replay(file: Path, choice: Choice, reports: Reports, verbose: bool, **wishes
     play = partial(
         run_loaded, backend=backend, seed=choice.seed, keeps_chronicle=reports.needs_chronicle
     )
-    results = show_results(map(play, [loaded]), backend, verbose=verbose)
+    results = show_results(map(play, [loaded]), backend, verbose=verbose, strict=strict)
     write_reports(reports, results, backend, choice.seed)
     sys.exit(exit_code_of(results))
 

@@ -24,6 +24,7 @@ workers_option = click.option(
     "-n", "workers", type=click.IntRange(1, 256), default=1, help="Processes to use."
 )
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Also print the serial log.")
+strict_option = click.option("--strict", is_flag=True, help="Fail on warnings too.")
 
 
 def show_results(
@@ -31,6 +32,7 @@ def show_results(
     *backends: "Backend",
     verbose: bool = False,
     paths: Sequence[Path] = (),
+    strict: bool = False,
 ) -> list["Result"]:
     """On the terminal, and on GitHub Actions. `paths` gives the progress bar its length."""
     from nimbus_emu.reports.github_annotations import annotations
@@ -38,7 +40,7 @@ def show_results(
     from nimbus_emu.reports.terminal import print_results, print_summary
 
     started = time.perf_counter()
-    shown = print_results(results, verbose, paths)
+    shown = print_results((each.strictly() if strict else each for each in results), verbose, paths)
     ran = "\n".join(f"Target {backend.name} ran {backend.firmware}." for backend in backends)
     print_summary(shown, time.perf_counter() - started, ran)
     if is_on_github():
@@ -64,6 +66,7 @@ def _refresh_recordings(files: Sequence[Path], backend: "Backend", seed: int) ->
 @click.option("--keep-state", type=PATH, metavar="DIR", help="Keep each final state in DIR.")
 @click.option("--update-snapshots", is_flag=True, help="Rewrite the snapshots that differ.")
 @click.option("--update-recordings", is_flag=True, help="Rewrite recorded requests that differ.")
+@strict_option
 @workers_option
 @verbose_option
 def run(
@@ -75,6 +78,7 @@ def run(
     update_recordings: bool,
     workers: int,
     verbose: bool,
+    strict: bool = False,
 ) -> None:
     """Run scenarios; with no path, the shipped suite."""
     from nimbus_emu.bench.kept_state import plan_folders
@@ -88,7 +92,7 @@ def run(
     state_dirs = plan_folders(keep_state, files, backend) if keep_state else {}
     extras = {"updates_snapshots": update_snapshots, "keeps_chronicle": reports.needs_chronicle}
     with closing(run_files(backend, choice.seed, files, workers, state_dirs, **extras)) as running:
-        results = show_results(running, backend, verbose=verbose, paths=files)
+        results = show_results(running, backend, verbose=verbose, paths=files, strict=strict)
     write_reports(reports, results, backend, choice.seed)
     sys.exit(exit_code_of(results))
 

@@ -13,6 +13,7 @@ import click
 
 from nimbus_emu.cli.options import PATH, device_options, prepare
 from nimbus_emu.cli.report_options import check_report_paths
+from nimbus_emu.cli.scenario_commands import strict_option
 from nimbus_emu.errors import BadInput
 from nimbus_emu.files import write_text
 from nimbus_emu.reports.plain_text import printable
@@ -60,7 +61,7 @@ def _say(text: str) -> None:
 @click.option("--steps", metavar="A-B", help="Only these steps; 0 is the first boot.")
 @click.option("--at", metavar="POINT", help="Replay one point; a failure shows its serial log.")
 @click.option("--json", "json_file", type=PATH, metavar="FILE", help="Write every point as JSON.")
-@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@strict_option
 @click.option("-n", "workers", type=click.IntRange(1, 256), help="Processes; default: all cores.")
 def sweep(
     kind: str,

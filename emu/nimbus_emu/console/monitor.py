@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from nimbus_emu.console.triage import RESET_BANNER, Crash, Triage
 
@@ -37,6 +37,9 @@ class Boot:
 class Monitor:
     """Knows what the chip and ESP-IDF print. A subclass adds a firmware's own lines."""
 
+    # The firmware's own words at the start of a line that goes on with someone else's.
+    QUOTE_HEADS: ClassVar[tuple[str, ...]] = ()
+
     def __init__(self, ready_line: str, restart_line: str = "^REBOOTING$") -> None:
         self._ready_line, self._restart_line = re.compile(ready_line), re.compile(restart_line)
         self._triage = Triage()
@@ -46,7 +49,7 @@ class Monitor:
         self.lines: list[Line] = []
         self.boot = self._new_boot()
         self.lowest_heap: int | None = None
-        self.most_tls_sessions = 0
+        self.most_tls_sessions = self.boot_count = 0
 
     @property
     def crashes(self) -> list[Crash]:
@@ -130,6 +133,7 @@ class Monitor:
         self.lowest_heap = figure if self.lowest_heap is None else min(figure, self.lowest_heap)
 
     def _note_reset(self) -> None:
+        self.boot_count += 1
         if not self._is_reset_due:
             self._resets_since_ready += 1
             if not self.is_panicking:

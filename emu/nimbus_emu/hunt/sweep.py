@@ -16,6 +16,8 @@ from nimbus_emu.hunt.subject import Subject
 from nimbus_emu.hunt.survey import Place, Survey, first_and_last, survey
 
 _BATCH = 16
+# Planning so many points leaves this process large, and a large process is slow to fork.
+_MANY = 500
 
 
 class Verdict(NamedTuple):
@@ -118,7 +120,7 @@ def run_trials(trials: Sequence[Trial], workers: int) -> Generator[Verdict, None
     size = max(min(_BATCH, len(trials) // (4 * workers)), 1)
     batches = [trials[start : start + size] for start in range(0, len(trials), size)]
     try:
-        with closing(in_parallel(_run_batch, batches, workers)) as done:
+        with closing(in_parallel(_run_batch, batches, workers, len(trials) > _MANY)) as done:
             yield from chain.from_iterable(done)
     finally:
         judges.close()

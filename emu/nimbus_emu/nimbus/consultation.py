@@ -17,15 +17,17 @@ from nimbus_emu.language.typed_text import fitted
 from nimbus_emu.language.values import Duration, Node, Text, as_list, problem
 from nimbus_emu.nimbus.during import TimedStep
 from nimbus_emu.nimbus.services.provider import AudioSize, Speech
+from nimbus_emu.nimbus.tool_names import as_on_the_wire
 from nimbus_emu.nimbus.typed_answers import scripted_answer, with_fitted_tools
 from nimbus_emu.plugins import Project, current_project
 from nimbus_emu.services.telegram.messages import Media
 from nimbus_emu.services.telegram.people import OWNER
 
 TELEGRAM_TEXT_MAX = Project().limit("telegram_text")
+ANY = "any"
 Outcome = Literal[
     "ok", "low_heap", "no_key", "provider_failed", "bad_turn", "not_stored", "not_heard", "command",
-    "ignored", "skipped", "busy", "lost", "unanswered",
+    "ignored", "skipped", "busy", "lost", "unanswered", "any",
 ]  # fmt: skip
 ExpectedTurn = Annotated[
     SnapshotOrData,
@@ -50,14 +52,14 @@ class TurnExpect(Expect):
     """How many times the provider was asked for this turn."""
     embedded: ExpectedTexts = None
     """The texts that were sent to be embedded."""
-    tools: ExpectedTexts = None
-    """The tools that the last request offered, by their names on the wire."""
+    tools: Annotated[ExpectedTexts, AfterValidator(as_on_the_wire)] = None
+    """The tools that the last request offered, in either spelling."""
     tool_results: ExpectedTexts = None
     """What the device answered to the turn's tool calls."""
     providers: ExpectedTexts = None
     """Who was asked, call by call."""
     outcome: Outcome | None = None
-    """How the turn ended."""
+    """How the turn ended. `any` allows it to fail."""
 
 
 class Consultation(Node):

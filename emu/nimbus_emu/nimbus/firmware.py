@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, cast
 
 from nimbus_emu.bench.firmware import Firmware
-from nimbus_emu.bench.rig import Rig
+from nimbus_emu.bench.rig import CONSOLE_TIMEOUT, HTTP_TIMEOUT, Rig
 from nimbus_emu.console.monitor import Boot
 from nimbus_emu.errors import BadInput, CheckFailed
 from nimbus_emu.language.step import Step
@@ -16,6 +17,7 @@ from nimbus_emu.nimbus.clocks import without_time_of_day
 from nimbus_emu.nimbus.fallbacks import unasked_fallbacks
 from nimbus_emu.nimbus.holdings import NimbusHoldings, wait_for_sub_agents
 from nimbus_emu.nimbus.log import READY_LINE, NimbusBoot, NimbusMonitor
+from nimbus_emu.nimbus.plain_requests import PATIENCE
 from nimbus_emu.nimbus.playback import Playback
 from nimbus_emu.nimbus.recording import Exchange
 from nimbus_emu.nimbus.rig import NimbusRig
@@ -50,6 +52,7 @@ class NimbusFirmware(Firmware):
     HAS_TURNS = True
     OUT_OF_MEMORY = "operator new failed|no memory for|out of memory"
     HEALTH_STEP = {"turn": {"say": "Are you still there?", "llm": {"reply": "Yes."}}}
+    UNKNOWN_LINE, REFUSED_LINE, HEAP_FLOOR = "ERR unknown ", "ERR ", 4096
     # A breaker of the cortex stays open for five minutes.
     RECOVERY_US = 310 * SECOND
     KNOWN_STORES = (
@@ -160,8 +163,23 @@ class NimbusFirmware(Firmware):
         if is_taken and request.path in ("/api/chat", "/api/voice"):
             cast(NimbusBoot, boot).queued["web"] += 1
 
-    def read_figures(self) -> dict[str, int]:
-        line = self.rig.command("STATUS", "STATUS ")
+    def is_at_work(self) -> bool:
+        boot = self.rig.monitor.boot
+        return boot.is_ready and any(
+            count > len(boot.ended[chat]) for chat, count in boot.queued.items()
+        )
+
+    def patience_us(self, request: Request) -> int:
+        asks_providers = request.path in ("/chat", "/chat/stream")
+        return PATIENCE * len(self.device.provider) if asks_providers else HTTP_TIMEOUT
+
+    def glance_at_figures(self) -> dict[str, int]:
+        with suppress(CheckFailed):
+            return self.read_figures(1 if self._is_virtual else SECOND)
+        return {}
+
+    def read_figures(self, timeout_us: int = CONSOLE_TIMEOUT) -> dict[str, int]:
+        line = self.rig.command("STATUS", "STATUS ", timeout_us=timeout_us)
         return {name: int(value) for name, value in _FIGURE.findall(line)}
 
     def read_stored(self, steps: Sequence[Step]) -> NimbusHoldings:

@@ -15,14 +15,13 @@ _FRAME = re.compile(r"(REPLY|PROMPT BEGIN) len=([0-9]{1,6})")
 _REPLY_HEAD = re.compile(rb"ORCH REPLY \[([^\]]*)\]: ")
 _TURN_END = re.compile(r"I \([0-9]+\) agent: turn end chat=(\S+)(?: ref=(\S+))? outcome=(\S+)")
 _TURN_BEGIN = re.compile(r"I \([0-9]+\) agent: turn begin chat=(\S+)")
-_LOWEST_HEAP = re.compile(r"\bminheap=([0-9]+)")
 _TLS_OPEN = re.compile(r"I \([0-9]+\) tls: \S+: open, sessions=([0-9]+)")
 _RESUMED = re.compile(r"I \([0-9]+\) web: resumed messages=([0-9]+)")
 _POLL_FAILED = re.compile(r"W \([0-9]+\) telegram: poll failed")
 _RESTART_ASKED = re.compile(r"I \([0-9]+\) device: reboot")
 _ECHOES = ("TURN <- ", "TURN busy", "ERR unknown ", "WIFI provisioning ")
 # The boot's first figure is left out: it precedes the tasks, and would flatten the rest.
-_HAS_FIGURES = re.compile(r"STATUS |I \([0-9]+\) (boot: at rest|agent: turn end|tls:) ")
+_HAS_FIGURES = re.compile(r"STATUS |I \([0-9]+\) (boot: at rest|agent: turn end|tls:) |.* minheap=")
 _FIGURE = re.compile(r" (heap|largest|minheap|sessions)=([0-9]{1,10})\b")
 
 
@@ -44,6 +43,7 @@ class NimbusBoot(Boot):
 
 class NimbusMonitor(Monitor):
     boot: NimbusBoot
+    QUOTE_HEADS = (*_ECHOES, "ORCH REPLY", "REPLY len=", "PROMPT BEGIN")
 
     def __init__(self, ready_line: str = READY_LINE) -> None:
         super().__init__(ready_line)
@@ -112,8 +112,9 @@ class NimbusMonitor(Monitor):
             self.boot.has_failed_poll = True
         elif opened := _TLS_OPEN.match(text):
             self.most_tls_sessions = max(self.most_tls_sessions, int(opened[1]))
-        if lowest := _LOWEST_HEAP.search(text):
-            self._note_lowest_heap(int(lowest[1]))
+        figures = self.figures_in(text) if "heap=" in text else {}
+        for name in figures.keys() & {"heap", "minheap"}:
+            self._note_lowest_heap(figures[name])
         super()._interpret(text)
 
 

@@ -47,3 +47,8 @@ def check_all(expect: RequestExpect, script: Script, actual: dict[str, Any], at:
             problem = f"there is no {name} to check: the provider was never called"
             raise CheckFailed(problem, (*at, "expect", name))
         check(name.rstrip("_"), getattr(expect, name), actual[name], (*at, "expect"))
+
+
+def check_used(script: Script, at: Location) -> None:
+    if script.answers and not script.questions:
+        raise CheckFailed("the scripted answer was never asked for", (*at, "llm"))

@@ -1,5 +1,6 @@
 """A scenario file as a test."""
 
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,10 @@ class ScenarioItem(pytest.Item):
             self.config.getoption("nimbus_update_snapshots"),
         )
         result = run_file(backend_for(self), seed, self.path, updates_snapshots=updates)
+        if self.config.getoption("nimbus_strict") and result.strictly().status == "failed":
+            result.message += "".join(f"\nwarning: {each}" for each in result.warnings)
+        for warning in result.warnings if result.status == "passed" else ():
+            warnings.warn(printable(warning), stacklevel=1)
         if result.status == "skipped":
             pytest.skip(result.message)
         if result.status != "passed":

@@ -103,6 +103,13 @@ def booted_device(request: pytest.FixtureRequest) -> Iterator[Nimbus]:
         updates = request.config.getoption("nimbus_update_snapshots")
         runner = Runner(bench, scenario.limits, Snapshots(request.path.parent, updates))
         runner.boot(scenario.boot.expect)
+        failed_before = request.session.testsfailed
         yield Nimbus(runner, backend, services)
-        for refusal in bench.refused_connections():
-            warnings.warn(refusal, stacklevel=1)
+        # After a test that has failed half-way, what is left undone is no news.
+        if request.session.testsfailed == failed_before:
+            with backend.project.in_use():
+                runner.finish_steps()
+        for warning in (*runner.warnings, *bench.refused_connections()):
+            if request.config.getoption("nimbus_strict"):
+                pytest.fail(warning, pytrace=False)
+            warnings.warn(warning, stacklevel=1)

@@ -45,6 +45,9 @@ class Network:
     def acceptor(self, service: str) -> Acceptor:
         return partial(self._accept, service)
 
+    def is_connected(self, service: str) -> bool:
+        return any(each.is_open for each in self._connections[service])
+
     def hang_up(self, service: str) -> None:
         for connection in self._connections[service]:
             connection.hang_up()

@@ -170,6 +170,10 @@ class Target(Part, ABC):
         """What new connections to `host` meet. Only for a target with `routes`."""
         raise NotImplementedError
 
+    def times_dialled(self, host: str) -> int | None:
+        """Whatever the connection then met. None when it cannot tell."""
+        return None
+
     def refused_connections(self) -> Collection[str]:
         """The names and addresses that the device has dialled, and that nothing was exposed at."""
         return ()

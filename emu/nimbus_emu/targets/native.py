@@ -2,6 +2,7 @@
 
 import socket
 import tempfile
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
@@ -20,7 +21,7 @@ from nimbus_emu.targets.port_revision import revision_of
 from nimbus_emu.targets.sanitizer import fail_on_report
 from nimbus_emu.targets.tunnel import through_serial
 from nimbus_emu.wire.addresses import addresses_of
-from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
+from nimbus_emu.wire.link import Acceptor, DeadLink, DeafPeer, Link, Peer
 from nimbus_emu.wire.sockets import LOOPBACK
 from nimbus_emu.wire.tls import TlsServer, authority_pem, make_certificates, quick_context, secured
 from nimbus_model.board.flash import partitions
@@ -74,7 +75,7 @@ class NativeTarget(EmulatedTarget):
         self._servers: dict[int, Acceptor] = {}
         self._exposed: dict[str, tuple[int, Acceptor]] = {}
         self._refusals = tempfile.NamedTemporaryFile(prefix="nimbus-emu-")  # noqa: SIM115
-        self._strays: set[str] = set()
+        self._strays, self._dialled = set[str](), Counter[str]()
         self._now_us = self._boot_us = 0
         self._is_starting = False
 
@@ -161,6 +162,9 @@ class NativeTarget(EmulatedTarget):
         except (IndexError, RuntimeError):
             raise CheckFailed(f"at most {BLOCKED_PORTS_MAX} routes can be down at once") from None
 
+    def times_dialled(self, host: str) -> int | None:
+        return self._dialled[host]
+
     def refused_connections(self) -> set[str]:
         logged = Path(self._refusals.name).read_text(errors="replace")
         return {*logged.splitlines(), *self._strays}
@@ -195,6 +199,9 @@ class NativeTarget(EmulatedTarget):
         port, accept = self._exposed[host]
 
         def accept_securely(link: Link) -> Peer:
+            self._dialled[host] += 1
+            if route in ("refused", "silent"):
+                return DeafPeer(link)
             if route == "up" and self.is_hurried:
                 return TlsServer(host, accept, link, quick_context(tuple(self._exposed)))
             return secured(host, accept, route)(link)
@@ -219,6 +226,9 @@ class _WithSockets(NativeTarget):
     def __init__(self, program: Path, hardware: Hardware) -> None:
         super().__init__(program, hardware)
         self._listeners: dict[int, tuple[socket.socket, Acceptor]] = {}
+
+    def times_dialled(self, host: str) -> None:
+        return None
 
     def close(self) -> None:
         for listener, _ in self._listeners.values():

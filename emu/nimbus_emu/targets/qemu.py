@@ -105,6 +105,9 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
     def change_route(self, host: str, route: Route) -> None:
         self._network.routes[host] = route
 
+    def times_dialled(self, host: str) -> int:
+        return self._network.dialled[host]
+
     def refused_connections(self) -> set[str]:
         return self._network.refused
 

@@ -8,6 +8,7 @@ import shlex
 import socket
 import struct
 import sys
+from collections import Counter
 from functools import partial
 from typing import Any
 
@@ -55,6 +56,7 @@ class GuestNetwork:
         self._host_at: dict[tuple[bytes, int], str] = {}
         self._forwards: list[str] = []
         self.routes: dict[str, Route] = {}
+        self.dialled = Counter[str | None]()
         self.refused: set[str] = set()
         self._links: dict[str, Link] = {"onward": DeadLink(), "back": DeadLink()}
         self._ports = {name: reactor.listen(partial(self._attach, name)) for name in self._links}
@@ -111,6 +113,7 @@ class GuestNetwork:
         if not (host := self._host_at.get((ip, syn.dport))):
             names = (name for name, known in self._ip_of.items() if known == ip)
             self.refused.add(f"{next(names, socket.inet_ntoa(ip))}:{syn.dport}")
+        self.dialled[host] += 1
         route = self.routes.get(host, "up") if host else "refused"
         if route == "refused":
             reset = tcp.TCP(seq=0, ack=(syn.seq + 1) % 2**32, flags=tcp.TH_RST | tcp.TH_ACK)

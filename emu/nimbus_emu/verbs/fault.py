@@ -6,6 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from nimbus_emu.bench.verb import Verb
+from nimbus_emu.bench.warnings import warn
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.canned import OrAHost
 from nimbus_emu.language.values import SECOND, Duration, Node, problem
@@ -68,6 +69,10 @@ class FaultVerb(Verb):
         endpoint = services.aliases.get(body.service, body.service)
         if services.named_hosts.get(endpoint, endpoint) != endpoint:
             raise CheckFailed(f"{endpoint} has a stand-in, so name one of its endpoints", at)
+        if endpoint in (
+            services.mishaps.unmet if body.network else services.ledger.unused_faults()
+        ):
+            warn(f"this replaces a `fault` that no request to {endpoint} has met", at)
         if body.network:
             services.mishaps.plan(endpoint, body.network, body.times)
         else:

@@ -14,7 +14,7 @@ from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.expect import Expect
 from nimbus_emu.language.expectations import ExpectedData, ExpectedNumber, ExpectedText
 from nimbus_emu.language.matching import find_mismatch
-from nimbus_emu.language.values import Node, Text, problem
+from nimbus_emu.language.values import Duration, Node, Text, problem
 from nimbus_emu.targets.base import Capability
 from nimbus_emu.wire.http import Request, Response
 
@@ -41,6 +41,8 @@ class Http(Node):
     headers: dict[str, Text] = {}
     token: Text | None = None
     """Replaces the device's token; null sends none."""
+    timeout: Duration | None = None
+    """How long to wait for the answer: 90 s, or longer where the firmware may need it."""
     expect: HttpExpect = Field(default_factory=HttpExpect)
 
     @property
@@ -77,9 +79,16 @@ def _request_for(bench: Bench, step: Http) -> Request:
     return Request(step.method.upper(), target, headers | given, body.encode())
 
 
+def check_json(expected: Any, answer: Response, at: Location) -> None:
+    if answer.data is None and expected is not None:
+        raise CheckFailed(f"the answer is not JSON: {show(answer.text)}", (*at, "json"))
+    check("json", expected, answer.data, at)
+
+
 def run_http(bench: Bench, step: Http, at: Location) -> Response | None:
     expect, request = step.expect, _request_for(bench, step)
-    response, at = bench.request(request), (*at, "expect")
+    patience_us = step.timeout or bench.firmware.patience_us(request)
+    response, at = bench.request(request, patience_us), (*at, "expect")
     if not response:
         if expect.crash and not {"status", "json_", "text"} & expect.model_fields_set:
             return None
@@ -93,7 +102,7 @@ def run_http(bench: Bench, step: Http, at: Location) -> Response | None:
             (*at, "status"),
         )
     if expect.has("json_"):
-        check("json", expect.json_, response.data, at)
+        check_json(expect.json_, response, at)
     if expect.has("text"):
         check("text", expect.text, response.text, at)
     return response

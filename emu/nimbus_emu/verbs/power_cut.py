@@ -17,10 +17,13 @@ class PowerCutVerb(Verb):
     """Cuts the power in a later step. It returns at once."""
 
     NAME, BODY, NEEDS = "power_cut", PowerCut, (Capability.TRIPWIRE,)
+    _at: Location | None = None
 
     def run(self, body: PowerCut, at: Location) -> None:
+        self.finish()
+        self._at = at
         self.bench.target.tripwire.cut_power_at(body.at_write)
 
     def finish(self) -> None:
-        if self.bench.target.tripwire.is_waiting:
-            raise CheckFailed("the device never came to the write of the `power_cut`", ("steps",))
+        if self._at is not None and self.bench.target.tripwire.is_cut_due:
+            raise CheckFailed("the device never came to the write of the `power_cut`", self._at)

@@ -18,7 +18,7 @@ class Reboot(Verb):
     """`flash` also erases NVS."""
 
     NAME, BODY = "reboot", Literal["power", "soft", "flash"]
-    WORKS_WHILE_DOWN = True
+    WORKS_WHILE_DOWN = OUTLASTS_ITS_EFFECTS = True
 
     @classmethod
     def needs(cls, body: str) -> Iterable[str]:

@@ -12,7 +12,7 @@ class Wait(Verb):
     """Lives through the time."""
 
     NAME, BODY = "wait", Duration
-    WORKS_WHILE_DOWN = True
+    WORKS_WHILE_DOWN = OUTLASTS_ITS_EFFECTS = IS_IDLE = True
 
     @classmethod
     def needs(cls, body: int) -> list[str]:

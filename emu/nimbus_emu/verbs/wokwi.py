@@ -1,12 +1,14 @@
 """The steps of Wokwi's own scenario files."""
 
 import re
+import sys
 from typing import Annotated, Any
 
 from pydantic import PlainValidator, WithJsonSchema
 
 from nimbus_emu.bench.checks import show
 from nimbus_emu.bench.verb import Verb
+from nimbus_emu.bench.warnings import warn
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.values import SECOND, Duration, Text, parse_text, problem
 
@@ -26,6 +28,7 @@ class Delay(Verb):
     """Wokwi's `wait`."""
 
     NAME, BODY, IS_UNCHECKED = "delay", Duration, True
+    OUTLASTS_ITS_EFFECTS = IS_IDLE = True
 
     def run(self, body: int, at: Location) -> None:
         self.bench.timeline.sleep(body)
@@ -49,6 +52,14 @@ class WriteSerial(Verb):
     BODY = Annotated[
         bytes, PlainValidator(_as_bytes), WithJsonSchema({"type": ["string", "array"]})
     ]
+    _first_line = sys.maxsize
 
     def run(self, body: bytes, at: Location) -> None:
+        self._first_line = min(self._first_line, len(self.bench.monitor.lines))
         self.bench.target.write_serial(body)
+
+    def finish(self) -> None:
+        for line in self.bench.monitor.lines[self._first_line :]:
+            is_unknown = line.text.startswith(self.bench.firmware.UNKNOWN_LINE)
+            if is_unknown and not self.runner.cursor.has_matched(line.text):
+                warn(f"the console did not know a line: {line.text}")

@@ -8,6 +8,7 @@
 
 #include "host.hpp"
 #include "tripwire.hpp"
+#include "util/log.hpp"
 #include "util/text.hpp"
 
 namespace nimbus::posix {
@@ -79,6 +80,9 @@ void Lockstep::idle(int64_t wake_us, const std::vector<port::Watch>&) {
 }
 
 void Lockstep::request_reset() {
+  // The reset clears this figure, and the firmware has had no chance to print it.
+  const size_t lowest = port::heap_stats(port::Memory::Internal).lowest_free;
+  log_info("port", "reset with minheap=%zu", lowest);
   report("reset");
   control_.read_line();
 }
@@ -113,15 +117,15 @@ int Lockstep::connect(int socket, const sockaddr* address, socklen_t) {
     return fail_with(ENETUNREACH);
   }
   const Blockage blockage = blockage_at(ntohs(target->sin_port));
-  if (blockage == Blockage::Refused) return fail_with(ECONNREFUSED);
-  if (blockage == Blockage::Silent) {
-    unanswered_.insert(socket);
-    return fail_with(EINPROGRESS);
-  }
   Connection& connection = connections_[++dialled_ * kPorts + ntohs(target->sin_port)];
   connection.socket = socket;
   connection.changed = true;
-  return 0;
+  // The harness hears of it all the same, and so knows that its fault was met.
+  connection.is_closed = blockage != Blockage::None;
+  if (blockage == Blockage::Refused) return fail_with(ECONNREFUSED);
+  if (blockage == Blockage::None) return 0;
+  unanswered_.insert(socket);
+  return fail_with(EINPROGRESS);
 }
 
 ssize_t Lockstep::send(int socket, const void* data, size_t length) {

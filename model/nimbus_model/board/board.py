@@ -63,7 +63,7 @@ class Board:
         try:
             self.kernel.run(limit_us, lambda: self.uart_output or self.network.changed)
         except (Restart, PowerLost):
-            return False
+            return self._reset()
         except WatchdogExpired as expired:
             self._report_watchdog(expired.task)
         except Abort:
@@ -71,7 +71,7 @@ class Board:
         else:
             return True
         self.print("\r\nRebooting...")
-        return False
+        return self._reset()
 
     def power_off(self) -> None:
         self.kernel.halt()
@@ -100,6 +100,11 @@ class Board:
 
     def log(self, level: str, tag: str, message: str) -> None:
         self.print(f"{level} ({self.kernel.uptime_ms}) {tag}: {message}")
+
+    def _reset(self) -> bool:
+        # The reset clears this figure, and the firmware has had no chance to print it.
+        self.log("I", "port", f"reset with minheap={self.internal.lowest_free}")
+        return False
 
     def _log_refusal(self, size: int, heap: str) -> None:
         task = self.kernel.running_task

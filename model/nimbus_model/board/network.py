@@ -22,6 +22,7 @@ class Server:
     accepts: bool = True
     answers_connect: bool = True
     answers_handshake: bool = True
+    times_dialled: int = 0
 
 
 @dataclass(eq=False)
@@ -84,6 +85,7 @@ class Network:
             is_known = any(known.startswith(f"{name}:") for known in self._servers)
             self.unknown.add(address if is_known or name[-1:].isdigit() else name)
             return None
+        self._servers[address].times_dialled += 1
         if not self._servers[address].accepts:
             return None
         buffer = self.heap.allocate(self._socket_bytes)

@@ -100,7 +100,7 @@ class Tripwire:
         """Counts from zero again. A counter is `write`, a storage, a task, or a task and `.tls`."""
         state = self._state
         self._counter(self._armed[0]).trips_at = 0
-        self._counts_when_armed = self._totals()
+        self._counts_when_armed = self.totals()
         self._armed = counter, number and self._counter(counter).count + number
         self._counter(counter).trips_at = self._armed[1]
         state.stays, state.failed_bytes, state.medium = stays, 0, b""
@@ -124,7 +124,7 @@ class Tripwire:
     def counts(self) -> dict[str, int]:
         since = {
             name: total - self._counts_when_armed.get(name, 0)
-            for name, total in self._totals().items()
+            for name, total in self.totals().items()
         }
         return {name: count for name, count in since.items() if count}
 
@@ -143,12 +143,15 @@ class Tripwire:
         return events
 
     @property
+    def is_cut_due(self) -> bool:
+        """Whether the scenario's own cut is yet to come."""
+        return bool(self._counter(WRITE).count < self._cut_at)
+
+    @property
     def is_waiting(self) -> bool:
-        """Whether a fault is yet to come."""
+        """Whether that, or what `arm` asked for, is yet to come."""
         name, trips_at = self._armed
-        return bool(
-            self._counter(WRITE).count < self._cut_at or self._counter(name).count < trips_at
-        )
+        return self.is_cut_due or bool(self._counter(name).count < trips_at)
 
     @property
     def victim(self) -> str:
@@ -204,7 +207,7 @@ class Tripwire:
             self._counters[name].name = key
         return self._counters[name]
 
-    def _totals(self) -> dict[str, int]:
+    def totals(self) -> dict[str, int]:
         named = takewhile(lambda each: each.name, self._state.counters)
         return {each.name.decode(): each.count for each in named}
 

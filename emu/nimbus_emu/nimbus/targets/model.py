@@ -119,8 +119,13 @@ class ModelTarget(EmulatedTarget):
             accepts=route != "refused",
             answers_connect=route != "silent",
             answers_handshake=route != "stalled_handshake",
+            times_dialled=self.times_dialled(host),
         )
         self._servers |= dict.fromkeys(self._addresses[host], server)
+
+    def times_dialled(self, host: str) -> int:
+        server = self._servers.get(self._addresses[host][0])
+        return server.times_dialled if server else 0
 
     def refused_connections(self) -> set[str]:
         return self._refused

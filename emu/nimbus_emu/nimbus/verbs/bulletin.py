@@ -7,7 +7,13 @@ from pydantic import Field
 from nimbus_emu.bench.checks import check
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.values import SECOND, Node, Text
-from nimbus_emu.nimbus.plain_requests import PATIENCE, RequestExpect, check_all, scripted
+from nimbus_emu.nimbus.plain_requests import (
+    PATIENCE,
+    RequestExpect,
+    check_all,
+    check_used,
+    scripted,
+)
 from nimbus_emu.nimbus.rig import NimbusRig, NimbusVerb
 from nimbus_emu.nimbus.services.script import BULLETIN_MARKER, Script
 from nimbus_emu.targets.base import Capability
@@ -53,12 +59,15 @@ def run_bulletin(bench: NimbusRig, step: Bulletin, at: Location) -> None:
             raise CheckFailed(f"no bulletin was made in {patience // SECOND} s", at)
     check("outcome", step.expect.outcome, outcome, (*at, "expect"))
     check_all(step.expect, script, {}, at)
+    if outcome == "ok":
+        check_used(script, at)
 
 
 class BulletinVerb(NimbusVerb):
     """Waits for the cortex's next memory bulletin."""
 
     NAME, BODY = "bulletin", Bulletin
+    OUTLASTS_ITS_EFFECTS = True
 
     @classmethod
     def needs(cls, body: Bulletin) -> list[str]:

@@ -12,9 +12,16 @@ from nimbus_emu.language.expectations import (
     ExpectedNumber,
     ExpectedText,
     ExpectedTexts,
+    is_positive,
 )
 from nimbus_emu.language.values import Duration, Node, Text, as_list, problem
-from nimbus_emu.nimbus.plain_requests import PATIENCE, RequestExpect, check_all, scripted
+from nimbus_emu.nimbus.plain_requests import (
+    PATIENCE,
+    RequestExpect,
+    check_all,
+    check_used,
+    scripted,
+)
 from nimbus_emu.nimbus.rig import NimbusRig, NimbusVerb
 from nimbus_emu.nimbus.services.script import Script
 from nimbus_emu.nimbus.services.streams import Pace
@@ -83,6 +90,15 @@ def _read(response: Response) -> dict[str, Any]:
     }
 
 
+def _is_foreseen(step: Chat, actual: dict[str, Any]) -> bool:
+    """Whether the step shows that it counts on getting no whole answer."""
+    expect = step.expect
+    if is_positive(expect.error) or (expect.has("status") and actual["status"] != 200):
+        return True
+    has_left = step.leave_after and len(actual["events"]) >= step.leave_after
+    return bool(has_left and not actual["error"]) or is_positive(expect.events)
+
+
 def run_chat(bench: NimbusRig, step: Chat, at: Location) -> Response | None:
     if step.llm:
         bench.firmware.provision()
@@ -105,14 +121,16 @@ def run_chat(bench: NimbusRig, step: Chat, at: Location) -> Response | None:
             return None
         raise CheckFailed(f"{request.target} got no answer", at)
     actual = _read(response) | {"providers": [each.provider for each in script.questions]}
-    is_foreseen = step.leave_after or any(map(step.expect.has, ("status", "error", "events")))
-    if not actual.pop("is_whole") and not is_foreseen:
+    is_whole = actual.pop("is_whole")
+    if not is_whole and not _is_foreseen(step, actual):
         raise CheckFailed(
             f"no whole answer: HTTP {response.status}, {show(actual['error'])}\n"
             "If that is intended, expect that `error`.",
             at,
         )
     check_all(step.expect, script, actual, at)
+    if is_whole:
+        check_used(script, at)
     return response
 
 

@@ -1,6 +1,6 @@
 """`mcp`."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -12,8 +12,10 @@ from nimbus_emu.language.values import Node, Text
 from nimbus_emu.nimbus.holdings import PROMISED_CHARACTERS
 from nimbus_emu.nimbus.rig import NimbusRig, NimbusVerb
 from nimbus_emu.nimbus.tool_calls import ToolAnswer, post_call, tool_answer
+from nimbus_emu.nimbus.tool_names import wire_names
 from nimbus_emu.services.telegram.people import OWNER
 from nimbus_emu.targets.base import Capability
+from nimbus_emu.verbs.http import check_json
 from nimbus_emu.wire.http import Response
 
 _STORED_ARGUMENTS = {"memory.write": "content", "memory.update": "content", "artifact.save": "text"}
@@ -24,7 +26,7 @@ class McpExpect(Expect):
     json_: ExpectedData = Field(default=None, alias="json")
     """The text, read as JSON."""
     error_type: Text | None = None
-    error: bool | None = None
+    error: bool | Literal["any"] | None = None
     """Whether the tool failed. False, unless this is given or `text` names the error."""
 
 
@@ -47,21 +49,16 @@ def run_mcp(bench: NimbusRig, step: Mcp, at: Location) -> ToolAnswer | None:
         ):
             return None
         raise CheckFailed(f"/mcp gave no tool result: {show(response and response.data)}", at)
-    if (
-        answer.is_error
-        and not expect.has("error")
-        and not expect.error_type
-        and not is_positive(expect.text)
-    ):
+    is_named = bool(expect.error_type) or is_positive(expect.text) or expect.error == "any"
+    is_unknown = answer.text == "unknown tool" and step.tool not in wire_names()
+    if answer.is_error and not is_named and (is_unknown or not expect.has("error")):
         raise CheckFailed(f"{step.tool} failed: {show(answer.text)}", at)
-    actual: dict[str, Any] = {
-        "text": answer.text,
-        "error": answer.is_error,
-        "error_type": answer.error_type,
-        "json_": Response(body=answer.text.encode()).data,
-    }
+    actual = {"text": answer.text, "error": answer.is_error, "error_type": answer.error_type}
     for name in filter(expect.has, actual):
-        check(name.rstrip("_"), getattr(expect, name), actual[name], (*at, "expect"))
+        if (name, expected := getattr(expect, name)) != ("error", "any"):
+            check(name, expected, actual[name], (*at, "expect"))
+    if expect.has("json_"):
+        check_json(expect.json_, Response(body=answer.text.encode()), (*at, "expect"))
     return answer
 
 

@@ -6,16 +6,18 @@ from typing import Any, ClassVar
 
 from nimbus_emu.bench.checks import check, show
 from nimbus_emu.bench.snapshots import Snapshots
+from nimbus_emu.bench.warnings import warn
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.expectations import is_positive, snapshot_name
-from nimbus_emu.language.values import SECOND
+from nimbus_emu.language.values import SECOND, as_list
 from nimbus_emu.nimbus import channels
 from nimbus_emu.nimbus.clocks import without_clock
-from nimbus_emu.nimbus.consultation import Consultation, Turn
+from nimbus_emu.nimbus.consultation import ANY, Consultation, Turn
 from nimbus_emu.nimbus.during import During, TimedStep
 from nimbus_emu.nimbus.holdings import PROMISED_CHARACTERS
 from nimbus_emu.nimbus.rig import NimbusRig, NimbusVerb
 from nimbus_emu.nimbus.services.script import Script
+from nimbus_emu.nimbus.tool_names import find_tool
 from nimbus_emu.nimbus.turn_result import NotedTurn, TurnResult
 from nimbus_emu.plugins import Project
 from nimbus_emu.services.telegram.people import OWNER
@@ -52,18 +54,39 @@ def _check_fit(script: Script, at: Location) -> None:
         )
 
 
-def _is_foreseen(turn: Consultation, outcome: str) -> bool:
+def _states(expected: Any) -> bool:
+    """Whether it says what was delivered, be that nothing."""
+    return is_positive(expected) or expected is None or expected in ([], {"length": 0})
+
+
+def _is_foreseen(turn: Consultation, outcome: str, at: Location) -> bool:
     """Whether the step shows that it counts on the turn not ending well."""
     expect = turn.expect
-    if any(map(expect.has, ("outcome", "reply", "replies", "crash"))) or is_positive(expect.log):
+    delivered = [getattr(expect, name) for name in ("reply", "replies") if expect.has(name)]
+    if expect.outcome or expect.crash or any(map(_states, delivered)):
         return True
-    if outcome in ("lost", "skipped"):
-        return any(step.reboot or step.serial for step in turn.during)
-    return bool(turn.llm_raw) if outcome == "bad_turn" else outcome == "ignored" and not turn.llm
+    if outcome in ("lost", "skipped") and any(step.reboot or step.serial for step in turn.during):
+        return True
+    if outcome == "bad_turn" and turn.llm_raw:
+        return True
+    is_likely = is_positive(expect.log) or (outcome == "ignored" and not turn.llm and not delivered)
+    if is_likely:
+        warn(f"the turn ended as `{outcome}`; if that is intended, expect that `outcome`", at)
+    return is_likely
+
+
+def _warn_of_invented_tools(turn: Consultation, at: Location) -> None:
+    for answer in turn.llm if not turn.expect.has("tool_results") else ():
+        for call in as_list(answer.get("tools", [])):
+            if isinstance(call, dict) and not find_tool(str(call.get("name"))):
+                warn(f"the firmware has no tool `{call.get('name')}`", (*at, "llm"))
 
 
 def _check_ending(turn: Consultation, script: Script, result: TurnResult, at: Location) -> None:
-    if result.outcome != "ok" and _is_foreseen(turn, result.outcome):
+    _warn_of_invented_tools(turn, at)
+    if turn.expect.outcome == ANY or (
+        result.outcome != "ok" and _is_foreseen(turn, result.outcome, at)
+    ):
         return
     ending = (
         f"the turn ended as `{result.outcome}` after {result.calls} provider call(s), "
@@ -149,6 +172,8 @@ def _check_turn(turn: Consultation, result: TurnResult, at: Location, snapshots:
         if not turn.expect.has(name):
             continue
         expected = getattr(turn.expect, name)
+        if (name, expected) == ("outcome", ANY):
+            continue
         if name in _OF_A_REQUEST and expected is not None and not result.calls:
             problem = f"there is no {name} to check: the provider was never called"
             raise CheckFailed(
@@ -165,6 +190,7 @@ class SynthesisVerb(NimbusVerb):
 
     NAME = "synthesis"
     BODY: ClassVar[Any] = Consultation
+    OUTLASTS_ITS_EFFECTS = True
 
     @classmethod
     def children(cls, body: Consultation) -> list[TimedStep]:
