@@ -18,6 +18,7 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"):
     os.environ.pop(name, None)
 
+collect_ignore = ["tests/runner/must-not-pass"]
 pytest_plugins = ["pytester"]
 
 settings.register_profile(

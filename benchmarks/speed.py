@@ -165,9 +165,9 @@ def sweep() -> Iterator[Figure]:
     yield Figure(
         "One point of a two-turn scenario, in yardsticks", added / 200 / yardstick_seconds(), 0.2
     )
-    command = (*NIMBUS, "sweep", "power", "--target", "native", "-n", 1, "--every")
+    every = (*NIMBUS, "sweep", "power", "--target", "native", "-n", 1, "--every")
     files = (write(f"{n}.yaml", {"steps": [repeat(n, turn("Turn {n}"))]}) for n in (10, 100))
-    short, long = (run(*command, file).seconds for file in files)
+    short, long = (run(*every, file).seconds for file in files)
     yield Figure("Every point of ten times the steps, times as long", long / short, 12)
 
 

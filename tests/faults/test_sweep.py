@@ -45,7 +45,7 @@ def test_no_power_cut_loses_anything(cli, tmp_path, target, card):
 def test_a_save_in_place_is_found_and_its_command_replays_it(cli, tmp_path, target):
     result = cli("sweep", "power", scenario(tmp_path, "false"), "--target", target)
     found = re.search(
-        r'fact "The ladder is in the garage" is lost\n +nimbus-emu (.*)', result.stdout
+        r'fact "The ladder is in the garage" is lost\n(?: .*\n)*? +nimbus-emu (.*)', result.stdout
     )
     assert result.exit_code == 1
     replayed = cli(*shlex.split(found[1]))

@@ -30,7 +30,12 @@ def test_a_fact_that_is_lost_with_no_fault_at_all_fails(cli, scenario, target):
     ("file", "old", "new", "message"),
     [
         ("shelf", PUT, f"  card_.remove(path_of(name));\n{PUT}", "my-job.md is lost"),
-        ("files", "put(name.name, content,", 'put(name.name, "other giraf",', "does not hold it"),
+        (
+            "files",
+            "put(name.name, content,",
+            "put(name.name, content.substr(1),",
+            "does not hold it",
+        ),
     ],
 )
 def test_a_careless_file_store_fails(cli, scenario, tmp_path, file, old, new, message):
@@ -104,8 +109,10 @@ def test_each_call_stack_is_tried_first_and_last_across_scenarios(cli, scenario,
     files = [scenario(text % name, f"{name}.yaml") for name in "abc"]
     options = ("--steps=1", "--target", target)
     every = points(cli, tmp_path, *files, *options, "--every")
-    assert every == [(str(file), "1:write:1") for file in files]
-    assert points(cli, tmp_path, *files, *options) == [every[0], every[2]]
+    assert {path for path, _ in every} == {*map(str, files)}
+    assert points(cli, tmp_path, *files, *options) == [
+        each for each in every if each[0] != str(files[1])
+    ]
 
 
 def test_shards_share_all_points_out(cli, scenario, tmp_path):

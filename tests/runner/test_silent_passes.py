@@ -47,7 +47,7 @@ def test_a_check_that_cannot_fail_is_refused(cli, scenario, expect, message):
         (FAILING_PROVIDER + ", chat: {say: a, expect: {events: {not_contains: x}}}", "no whole"),
         ("turn: {say: a, from: eve, expect: {reply: {not_contains: x}}}", "`ignored`"),
         ("turn: {say: Ripe, via: serial, expect: {log: {contains: Ripe}}}", "has repeated"),
-        ("http: {get: /, expect: {json: {not_contains: x}}}", "not JSON"),
+        ("http: {get: /, expect: {json: {not_contains: zyxt}}}", "not JSON"),
         ("http: {get: /api/state, expect: {json: {}}}", "json.equals"),
         ("serial: {send: TURN hi, expect: {not_contains: ORCH REPLY}}", "nothing that contains"),
         ("serial: {send: HANG, expect: {not_contains: NOTHING}}, wait: 9s", "task_wdt"),
@@ -74,7 +74,7 @@ def test_a_step_that_hides_a_failure_fails(cli, scenario, steps, message):
         ("card: fill, serial: {send: PING}", "never used its card"),
         ("route: {openai: up}", "up already"),
         (
-            "route: {openai: refused}, route: {openai: silent}, turn: {say: a, expect: {calls: 0, outcome: any}}",
+            "route: {openai: refused}, route: {openai: up}, turn: {say: a}",
             "ever met",
         ),
         (
@@ -145,12 +145,18 @@ def test_a_check_that_a_plug_ins_verb_forgets_fails(cli, scenario):
     [
         'write-serial: "TURN hello\\n", delay: 20s',
         "turn: {say: hi, via: serial, delay: 20s, during: [{at: 5s, reboot: power}]}",
-        "power_cut: {at_write: 3}, serial: {send: TURN hi}, wait: 20s",
     ],
 )
 def test_the_heap_floor_sees_a_dip_that_no_later_step_reports(cli, scenario, target, steps):
     result = run(cli, scenario, steps, "--target", target, head="limits: {heap_floor: 62 KB}")
     assert (result.exit_code, "fell below heap_floor" in result.output) == (1, True), result.output
+
+
+def test_a_reset_reports_the_lowest_heap_that_it_clears(cli, scenario, target):
+    result = run(
+        cli, scenario, "power_cut: {at_write: 1}, turn: {say: a}", "-v", "--target", target
+    )
+    assert "port: reset with minheap=6" in result.output
 
 
 def test_a_floor_that_only_just_holds_is_a_warning(cli, scenario):

@@ -37,6 +37,8 @@ class Firmware(FirmwareKey):
     HEAP_FLOOR: ClassVar[int] = 1024
     # How long it may rest after a failure before that step works again.
     RECOVERY_US: ClassVar[int] = 0
+    # Source files that only set the test up, and in which a sweep makes nothing fail.
+    TEST_HOOKS: ClassVar[tuple[str, ...]] = ()
     # Patterns for its files and NVS keys that `read_stored` covers, or that hold nothing of value.
     KNOWN_STORES: ClassVar[tuple[str, ...]] = ()
 

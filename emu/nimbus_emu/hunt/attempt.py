@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nimbus_emu.bench.holdings import Holdings
-from nimbus_emu.errors import CheckFailed
+from nimbus_emu.errors import BadInput, CheckFailed
 from nimbus_emu.hunt.playthrough import Playthrough, flat_steps
 from nimbus_emu.hunt.point import BAD_ROUTES, Point
 from nimbus_emu.language.document import Loaded
@@ -121,6 +121,11 @@ class Attempt:
                 raise
             bench.timeline.cancel_side_tasks()
             result = failure.result
+        except BadInput:
+            # The fault has kept the device from starting as the scenario says.
+            if not self._point.number:
+                raise
+            result = None
         if step and result is not None and (answer := step.kind.acknowledgement(result)):
             seen.answer, seen.promises = answer, [*step.kind.promises(step.body, result)]
         seen.counts, seen.requests = self._tripwire.counts(), dict(mishaps.requests)

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from nimbus_emu.bench.bench import firmware_of
 from nimbus_emu.bench.workers import in_parallel
 from nimbus_emu.hunt.attempt import Observation
 from nimbus_emu.hunt.judge import Judge, damage
@@ -94,6 +95,12 @@ def choose(surveys: Sequence[Survey], every: bool) -> list[Trial]:
     if not places:
         return []
     sites = Sites(surveys[0].subject.backend, (place.site for _, place in places))
+    hooks = firmware_of(surveys[0].subject.backend).TEST_HOOKS
+    places = [
+        (number, place)
+        for number, place in places
+        if not any(hook in frame for frame in sites.frames(place.site)[:3] for hook in hooks)
+    ]
     if not every:
         # Scenarios with other probes can see other losses.
         keys = (_key(place, number, surveys[number].probes, sites) for number, place in places)

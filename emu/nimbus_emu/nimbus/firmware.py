@@ -55,6 +55,7 @@ class NimbusFirmware(Firmware):
     UNKNOWN_LINE, REFUSED_LINE, HEAP_FLOOR = "ERR unknown ", "ERR ", 4096
     # A breaker of the cortex stays open for five minutes.
     RECOVERY_US = 310 * SECOND
+    TEST_HOOKS = ("core/app/ballast.cpp",)
     KNOWN_STORES = (
         "(card:/mem|flash:/data)/(vectors|archive|episodic|chat|files|skills|waiting|blobs)[./].*",
         "flash:/data/notes/owner[.].*",
