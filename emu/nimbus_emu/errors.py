@@ -19,6 +19,10 @@ class CheckFailed(NimbusError, AssertionError):
         self.location = location
 
 
+class Finding(CheckFailed):
+    """A sanitizer or the check of the locks has stopped the firmware. Nothing excuses that."""
+
+
 class BadInput(NimbusError):
     exit_code = 2
 

@@ -29,6 +29,8 @@ void account_for(Work work);
 
 // The stack comes from the internal heap. `body` never returns.
 void start_task(const char* name, size_t stack_bytes, std::function<void()> body);
+// The calling task's.
+const char* task_name();
 // The fewest bytes that were ever left on that task's stack.
 size_t stack_headroom(const char* name);
 

@@ -37,9 +37,9 @@ def test_the_shipped_suite_passes(cli):
 @pytest.mark.parametrize(
     ("command", "report"),
     [
-        ("PADDING", "AddressSanitizer: use-after-poison"),
-        ("ARRAY", "AddressSanitizer: use-after-poison"),
-        ("FREED", "AddressSanitizer: use-after-poison"),
+        ("PADDING", "AddressSanitizer: heap-buffer-overflow"),
+        ("ARRAY", "AddressSanitizer: heap-buffer-overflow"),
+        ("FREED", "AddressSanitizer: heap-use-after-free"),
         ("STACK", "AddressSanitizer: stack-buffer-overflow"),
         ("SIGNED", "runtime error: signed integer overflow"),
     ],

@@ -1,12 +1,13 @@
 """Turns what the user chose into a backend."""
 
+import re
 from dataclasses import fields, replace
 
 from nimbus_emu.bench.profile import read_profile
 from nimbus_emu.errors import BadInput, TargetUnavailable
 from nimbus_emu.language.document import default_firmware
 from nimbus_emu.targets.base import EVERYTHING, Backend, Capability, Target
-from nimbus_emu.targets.options import Choice
+from nimbus_emu.targets.options import Choice, flag_of
 from nimbus_emu.targets.port_revision import is_outdated, revision_of
 
 
@@ -25,11 +26,18 @@ def _check_options(choice: Choice) -> None:
     if foreign := sorted(given - {"target", "seed", "plugin", *_kind(choice, choice.name).OPTIONS}):
         able = [name for name, kind in targets_of(choice).items() if foreign[0] in kind.OPTIONS]
         raise BadInput(
-            f"the {choice.name} cannot run --{foreign[0]}; that is for {', '.join(able)}"
+            f"the {choice.name} cannot run --{flag_of(foreign[0])}; that is for {', '.join(able)}"
         )
-    for one, other in (("firmware", "image"), ("profile", "tunnel"), ("profile", "reprovision")):
+    for one, other in (
+        ("firmware", "image"),
+        ("profile", "tunnel"),
+        ("profile", "reprovision"),
+        ("sanitize", "races"),
+    ):
         if {one, other} <= given:
             raise BadInput(f"give --{one} or --{other}, not both")
+    if choice.gdb_at and not re.fullmatch("start|crash|[1-9][0-9]{0,6}", choice.gdb_at):
+        raise BadInput(f"--gdb-at {choice.gdb_at}: expected start, crash, or a step's number")
     if choice.profile and not (choice.image or choice.port):
         raise BadInput("--profile describes an --image or a --port; give one")
     if choice.elf and not (choice.image or choice.port):

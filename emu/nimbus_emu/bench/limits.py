@@ -90,7 +90,9 @@ class LimitChecks:
         is_usual = self._limits.heap_floor is None and not self.has_expected_trouble
         if is_usual and lowest is not None and lowest < usual:
             advice = "If that is intended, set a lower `limits.heap_floor`."
-            raise CheckFailed(f"only {lowest} bytes of the heap were left\n{advice}", ("steps",))
+            raise CheckFailed(
+                f"only {lowest} bytes of the heap were left\n{advice}", ("limits", "heap_floor")
+            )
 
     def doubt(self) -> str | None:
         """About a floor that holds here, and may not on the chip."""

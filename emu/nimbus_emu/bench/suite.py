@@ -1,5 +1,6 @@
 """Runs scenario files and says how each went."""
 
+import re
 import time
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -11,6 +12,7 @@ from typing import Any, Literal, Self
 
 from nimbus_emu.bench.bench import Bench
 from nimbus_emu.bench.chronicle import Chronicle, chronicle_of
+from nimbus_emu.bench.heap_watch import NEEDS, watch_heap
 from nimbus_emu.bench.kept_state import clear_folder
 from nimbus_emu.bench.progress import step_counter
 from nimbus_emu.bench.runner import Runner
@@ -18,7 +20,10 @@ from nimbus_emu.bench.snapshots import Snapshots
 from nimbus_emu.bench.transcript import Transcript
 from nimbus_emu.bench.workers import in_parallel
 from nimbus_emu.console.backtrace import CannotDecode, Elf, brief
+from nimbus_emu.console.heap_owners import HeapOwners
 from nimbus_emu.console.monitor import plain
+from nimbus_emu.console.sites import Sites
+from nimbus_emu.console.task_report import task_lines
 from nimbus_emu.console.triage import Crash
 from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
 from nimbus_emu.language.document import BaseDevice, Loaded, load
@@ -31,6 +36,9 @@ from nimbus_emu.targets.base import Backend, Hardware
 
 _TAIL_LINES = 15
 _BREAKDOWNS_MAX = 3
+_HEAP_LIMITS = ("heap_floor", "heap_growth", "largest_block")
+_HEAP_TROUBLE = re.compile("heap: allocation failed|is under the floor of")
+_OWNERS_SHOWN = 4
 _WROTE = "wrote the snapshot"
 
 Status = Literal["passed", "failed", "skipped", "error"]
@@ -54,6 +62,8 @@ class Result:
     chronicle: Chronicle | None = None
     # With the traffic: the device's date at the start, and at the end of each step.
     dates: list[int] = field(default_factory=list)
+    has_heap_trouble: bool = False
+    heap_owners: HeapOwners | None = None
 
     def strictly(self) -> Self:
         """As `--strict` sees it."""
@@ -85,6 +95,27 @@ def _backtrace(crashes: Sequence[Crash], elf: Path | None, sources: Path) -> lis
     return [f"backtrace of the last crash, {crashes[-1]}:", *frames]
 
 
+def _tasks(bench: Bench) -> list[str]:
+    """After a watchdog reset, or when a task is left waiting for a lock."""
+    try:
+        notes = bench.target.inspect()
+    except NimbusError:
+        return []
+    at_watchdog = [*{note.words[0]: note for note in notes if note.kind == "watchdog"}.values()]
+    now = [note for note in notes if note.kind == "task"]
+    if not (shown := at_watchdog or now * any(note.words[1] == "lock" for note in now)):
+        return []
+    sites = Sites(bench.backend.elf, bench.backend.project.sources, (note.site for note in shown))
+    title = "the tasks when the watchdog fired:" if at_watchdog else "the tasks now:"
+    return [title, *(f"  {line}" for line in task_lines(shown, sites))]
+
+
+def _is_about_the_heap(failure: CheckFailed, bench: Bench) -> bool:
+    is_limit = failure.location[:1] == ("limits",) and failure.location[1] in _HEAP_LIMITS
+    logged = (line.text for line in bench.monitor.lines if line.is_log)
+    return is_limit or any(_HEAP_TROUBLE.search(text) for text in logged)
+
+
 def hardware_for(device: BaseDevice, seed: int, beside: Path) -> Hardware:
     return device.hardware(seed, beside)
 
@@ -106,6 +137,7 @@ def _play(
     try:
         runner.boot(scenario.boot.expect)
         for index, step in enumerate(scenario.steps):
+            bench.target.before_step(index + 1)
             runner.step(step, ("steps", index))
         for index, probe in enumerate(scenario.probes):
             runner.probe(probe, ("probes", index))
@@ -118,7 +150,8 @@ def _play(
             serial_tail(bench),
             *_backtrace(bench.monitor.crashes, elf, bench.backend.project.sources),
         ]
-        result.stop(failure, "\n".join(parts))
+        result.stop(failure, "\n".join([*parts, *_tasks(bench)]))
+        result.has_heap_trouble = _is_about_the_heap(failure, bench)
     finally:
         result.played_back = runner.played_back
         result.device_seconds = bench.timeline.now_us / SECOND
@@ -138,6 +171,7 @@ def run_loaded(
     state_dir: Path | None = None,
     updates_snapshots: bool = False,
     keeps_chronicle: bool = False,
+    explains_heap: bool = False,
 ) -> Result:
     scenario, source = loaded
     path, started = Path(source.name), time.perf_counter()
@@ -157,6 +191,12 @@ def run_loaded(
         ):
             bench.transcript = Transcript() if keeps_chronicle else None
             _play(loaded, bench, result, Snapshots(path.parent, updates_snapshots), backend.elf)
+        if explains_heap and result.has_heap_trouble and backend.capabilities >= NEEDS:
+            # Noting every allocation is slow, and a second run is the same as the first.
+            result.heap_owners = watch_heap(loaded, backend, seed)
+            result.message += "".join(
+                f"\n{line}" for line in result.heap_owners.lines(_OWNERS_SHOWN)
+            )
     except BadInput as error:
         result.stop(error, f"{source.name}:{source.line_of(('device', 'state'))}: {error}")
     except TargetUnavailable as error:
@@ -190,7 +230,8 @@ def run_variants(
     results, kept = [], state_dirs.get(path)
     for number, variant in enumerate(loaded, 1):
         folder = kept.with_name(f"{kept.name}~{number}") if kept and len(loaded) > 1 else kept
-        results.append(run_loaded(variant, backend, seed, state_dir=folder, **extras))
+        options = {"state_dir": folder, "explains_heap": not backend.is_single, **extras}
+        results.append(run_loaded(variant, backend, seed, **options))
     return results
 
 

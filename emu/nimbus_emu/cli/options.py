@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from nimbus_emu.targets.options import Choice
+from nimbus_emu.targets.options import Choice, flag_of
 
 if TYPE_CHECKING:
     from nimbus_emu.targets.base import Backend
@@ -25,10 +25,10 @@ def option(name: str) -> Callable[[Command], Command]:
     details = dict(_OPTIONS[name].metadata)
     kind = details.pop("kind")
     if kind is bool:
-        return click.option(f"--{name}", is_flag=True, **details)
+        return click.option(f"--{flag_of(name)}", is_flag=True, **details)
     default, parser = _OPTIONS[name].default, PATH if kind is Path else kind
     return click.option(
-        f"--{name}", type=parser, default=default, multiple=default == (), **details
+        f"--{flag_of(name)}", type=parser, default=default, multiple=default == (), **details
     )
 
 
@@ -38,7 +38,13 @@ def device_options(command: Command) -> Command:
     @wraps(command)
     def with_choice(**arguments: Any) -> None:
         chosen = {name: arguments.pop(name) for name in _OPTIONS}
-        command(choice=Choice(**chosen), **arguments)
+        choice = Choice(**chosen)
+        if not choice.coverage:
+            return command(choice=choice, **arguments)
+        from nimbus_emu.targets.coverage import measuring
+
+        with measuring(choice, partial(click.echo, err=True)):
+            command(choice=choice, **arguments)
 
     decorated: Command = with_choice
     for name in reversed(_OPTIONS):

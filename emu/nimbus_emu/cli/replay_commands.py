@@ -176,7 +176,11 @@ def replay(
     backend = prepare(choice)
     click.echo(f"Replaying {turns} message(s)")
     play = partial(
-        run_loaded, backend=backend, seed=choice.seed, keeps_chronicle=reports.needs_chronicle
+        run_loaded,
+        backend=backend,
+        seed=choice.seed,
+        keeps_chronicle=reports.needs_chronicle,
+        explains_heap=True,
     )
     results = show_results(map(play, [loaded]), backend, verbose=verbose, strict=strict)
     write_reports(reports, results, backend, choice.seed)

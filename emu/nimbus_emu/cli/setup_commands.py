@@ -62,11 +62,12 @@ def build() -> None:
 @build.command()
 @option("firmware")
 @option("sanitize")
-def native(firmware: Path | None, sanitize: bool) -> None:
+@option("races")
+def native(firmware: Path | None, sanitize: bool, races: bool = False) -> None:
     """Build it as a Linux program, and print that program's path."""
     from nimbus_emu.targets.native_build import build_native
 
-    click.echo(build_native(firmware or FIRMWARE_DIR, sanitize))
+    click.echo(build_native(firmware or FIRMWARE_DIR, sanitize, "races" * races))
 
 
 @build.command()

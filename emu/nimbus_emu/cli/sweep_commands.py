@@ -77,7 +77,7 @@ def sweep(
     json_file: Path | None = None,
     strict: bool = False,
 ) -> None:
-    """Repeat scenarios with a fault at every write, storage call, allocation or request."""
+    """Repeat scenarios with a fault at each write, call or request, or in other orders."""
     from nimbus_emu.bench.workers import in_parallel
     from nimbus_emu.hunt.planning import check_able, subjects_of, unread_warning
     from nimbus_emu.hunt.point import Point

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nimbus_emu.bench.holdings import Holdings
-from nimbus_emu.errors import BadInput, CheckFailed
+from nimbus_emu.errors import BadInput, CheckFailed, Finding
 from nimbus_emu.hunt.playthrough import Playthrough, flat_steps
 from nimbus_emu.hunt.point import BAD_ROUTES, Point
 from nimbus_emu.language.document import Loaded
@@ -59,6 +59,7 @@ class Attempt:
             if self._point.number:
                 self._judge_crashes(first_crash, monitor.text_since(first_line))
             self._let_it_go_on()
+            self._tripwire.schedule(0)
             seen.holdings = self.read_holdings(restarts)
             seen.problems += [f"a stand-in had to refuse {each}" for each in self._runner.refused]
         except CheckFailed as failure:
@@ -91,21 +92,26 @@ class Attempt:
 
     def _arm(self) -> None:
         bench, point, tripwire = self._bench, self._point, self._tripwire
+        tripwire.schedule(point.number * point.is_schedule)
         if point.storage:
             tripwire.arm(point.storage[0], point.number, stays=point.storage[1])
-        elif point.number and not point.mishap and not point.route:
+        elif point.number and not (point.mishap or point.route or point.is_schedule):
             tripwire.arm(point.counter, point.number)
         else:
             tripwire.arm()
         if point.mishap:
-            bench.services.mishaps.plan(*point.mishap, spared=point.number - 1)
+            bench.services.mishaps.interject(*point.mishap, point.number)
         if point.route:
             bench.change_route(*point.route)
 
     def _victim(self) -> str:
         point = self._point
         if point.mishap:
-            return point.mishap[1] * (point.mishap[0] not in self._bench.services.mishaps.unmet)
+            return point.mishap[1] * (
+                self._bench.services.mishaps.requests[point.mishap[0]] >= point.number
+            )
+        if point.is_schedule:
+            return f"schedule {point.number}"
         return point.route[1] if point.route else self._tripwire.victim
 
     def _play_with_fault(self) -> None:
@@ -117,7 +123,8 @@ class Attempt:
         try:
             result = self._play.play_next()
         except CheckFailed as failure:
-            if not self._point.number:
+            # Another order of the tasks is no fault, so the step's own checks must hold.
+            if not self._point.number or self._point.is_schedule or isinstance(failure, Finding):
                 raise
             bench.timeline.cancel_side_tasks()
             result = failure.result
@@ -126,12 +133,13 @@ class Attempt:
             if not self._point.number:
                 raise
             result = None
+        finally:
+            seen.victim = self._victim()
         if step and result is not None and (answer := step.kind.acknowledgement(result)):
             seen.answer, seen.promises = answer, [*step.kind.promises(step.body, result)]
         seen.counts, seen.requests = self._tripwire.counts(), dict(mishaps.requests)
         by_name = bench.services.by_name if Capability.ROUTES in self._able else {}
         seen.services = [name for name, each in by_name.items() if each.HOST in mishaps.hosts]
-        seen.victim = self._victim()
 
     def _wait_for_foreseen_crash(self) -> None:
         """A scenario may bring a crash on in one step, and expect it in the next."""
@@ -172,6 +180,8 @@ class Attempt:
         earlier = len(refused)
         try:
             self._runner.step(Step.model_validate(self._bench.firmware.HEALTH_STEP))
+        except Finding:
+            raise
         except CheckFailed:
             # The scenario's own hosts may have no answer for it.
             del refused[earlier:]

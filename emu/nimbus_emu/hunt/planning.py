@@ -12,6 +12,7 @@ _NEEDS = {
     "power": {Capability.TRIPWIRE},
     "storage": {Capability.TRIPWIRE, Capability.CURRENT_PORT},
     "alloc": {Capability.TRIPWIRE, Capability.CPP},
+    "schedule": {Capability.TRIPWIRE, Capability.CPP, Capability.CURRENT_PORT},
     "network": {Capability.SERVICES},
 }
 
@@ -21,9 +22,8 @@ def check_able(kind: str, backend: Backend) -> None:
     # An older copy of the firmware has no hosts of its own, but reaches the stand-ins.
     missing = set() if kind == "network" and Capability.TRIPWIRE in able else _NEEDS[kind] - able
     if missing:
-        hints = (f" {words}" for words, gives in backend.remedies if missing <= gives)
-        lack = f"{', '.join(sorted(missing))}, which {backend.name} lacks"
-        raise BadInput(f"sweep {kind} needs {lack}{next(hints, '; try native')}")
+        advice = "; try native" * (backend.name != "native")
+        raise BadInput(f"sweep {kind} {backend.lack(missing)}{advice}")
 
 
 def subjects_of(

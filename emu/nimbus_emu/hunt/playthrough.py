@@ -12,7 +12,7 @@ from nimbus_emu.errors import CheckFailed
 from nimbus_emu.hunt.checkpoint import Checkpoint
 from nimbus_emu.language.document import Limits, Loaded
 from nimbus_emu.language.step import Step, numbered
-from nimbus_emu.targets.base import Backend
+from nimbus_emu.targets.base import Backend, Capability
 
 Outcome = TypeVar("Outcome")
 
@@ -40,6 +40,8 @@ class Playthrough:
                 Bench(backend, device, device.hardware(seed, path), hosts=self.scenario.services)
             )
             self.bench.target.is_hurried = True
+            if Capability.TRIPWIRE in backend.capabilities:
+                self.bench.target.tripwire.watch_locks()
             # A fault may cost heap for a moment, so the scenario's limits do not apply.
             self.runner = Runner(
                 self.bench, Limits(), Snapshots(path.parent), self.scenario.recording

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self, cast, get_args
 from nimbus_emu.errors import BadInput
 from nimbus_emu.services.mishaps import MishapKind
 from nimbus_emu.targets.base import Route
-from nimbus_model.board.tripwire import STORAGE
+from nimbus_model.board.tripwire import SCHEDULE, STORAGE
 
 BAD_ROUTES = tuple(route for route in get_args(Route) if route != "up")
 STORAGE_ERRORS = ("once", "stays")
@@ -41,6 +41,11 @@ class Point(NamedTuple):
     def route(self) -> tuple[str, Route] | None:
         service, _, route = self.counter.rpartition(".")
         return (service, cast(Route, route)) if route in BAD_ROUTES else None
+
+    @property
+    def is_schedule(self) -> bool:
+        """Its number is then the seed."""
+        return self.counter == SCHEDULE
 
     @property
     def storage(self) -> tuple[str, bool] | None:

@@ -1,6 +1,7 @@
 """Plays a scenario once with no fault, and lists the places where something could fail."""
 
 import random
+import re
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
@@ -12,10 +13,12 @@ from nimbus_emu.hunt.subject import Subject
 from nimbus_emu.hunt.unread import UnreadStores
 from nimbus_emu.services.mishaps import MishapKind
 from nimbus_emu.targets.base import Capability
-from nimbus_model.board.tripwire import REQUEST, STORAGE, WRITE, Event, Site, Tripwire
+from nimbus_model.board.tripwire import REQUEST, SCHEDULE, STORAGE, WRITE, Event, Site, Tripwire
 
 # Of each task's allocations inside mbedTLS, in each step, where call stacks are not known.
 _TLS_SAMPLE = 25
+# For each step. The port has four ways to switch, which it chooses by the seed.
+_SCHEDULES = 8
 
 
 class Place(NamedTuple):
@@ -49,6 +52,7 @@ class _Surveyor:
         has_tripwire = Capability.TRIPWIRE in self._able
         self._tripwire = play.bench.target.tripwire if has_tripwire else Tripwire()
         self._tripwire.take_events()
+        self._first_seed = 1 + seed % 1_000_000 * 100
         self._events: list[Event] = []
         self._requests: list[tuple[str, str, int, Site]] = []
         self._mishaps.on_request = self._note_request
@@ -59,6 +63,8 @@ class _Surveyor:
         self._mishaps.requests.clear()
         self._play.play_next()
         self._events += self._tripwire.take_events()
+        if self._kind == SCHEDULE:
+            return self._schedules(step)
         if self._kind == "network":
             return self._network_places(step)
         return self._counted_places(step) if self._events else self._untraced_places(step)
@@ -72,6 +78,17 @@ class _Surveyor:
             sending = (each.site for each in reversed(self._events) if each.counter == REQUEST)
             number = self._mishaps.requests[endpoint]
             self._requests.append((service, endpoint, number, next(sending, ())))
+
+    def _schedules(self, number: int) -> Iterator[Place]:
+        step = self._play.step_at(number)
+        # Steps that run side by side are where the order matters most.
+        count = _SCHEDULES * (4 if step and step.children else 1)
+        # The rounds of a `repeat` differ only in their numbers.
+        alike = self._play.scenario.name, re.sub("[0-9]+", "", repr(step))
+        for seed in range(self._first_seed, self._first_seed + count):
+            yield Place(
+                Point(number, SCHEDULE, seed), (SCHEDULE,), (seed, alike, self.shape_of_step())
+            )
 
     def _network_places(self, step: int) -> Iterator[Place]:
         routed = set()

@@ -9,10 +9,10 @@ from typing import NamedTuple, Self
 
 from nimbus_emu.bench.bench import firmware_of
 from nimbus_emu.bench.workers import in_parallel
+from nimbus_emu.console.sites import Sites
 from nimbus_emu.hunt.attempt import Observation
 from nimbus_emu.hunt.judge import Judge, damage
 from nimbus_emu.hunt.point import Point
-from nimbus_emu.hunt.sites import Sites
 from nimbus_emu.hunt.subject import Subject
 from nimbus_emu.hunt.survey import Place, Survey, first_and_last, survey
 
@@ -94,8 +94,9 @@ def choose(surveys: Sequence[Survey], every: bool) -> list[Trial]:
     places = [(number, place) for number, found in enumerate(surveys) for place in found.places]
     if not places:
         return []
-    sites = Sites(surveys[0].subject.backend, (place.site for _, place in places))
-    hooks = firmware_of(surveys[0].subject.backend).TEST_HOOKS
+    backend = surveys[0].subject.backend
+    sites = Sites(backend.elf, backend.project.sources, (place.site for _, place in places))
+    hooks = firmware_of(backend).TEST_HOOKS
     places = [
         (number, place)
         for number, place in places

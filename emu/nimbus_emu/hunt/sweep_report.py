@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from nimbus_emu.hunt.causes import Failure, by_cause, cause_of
 from nimbus_emu.hunt.survey import Survey
 from nimbus_emu.hunt.sweep import Trial, Verdict
-from nimbus_emu.targets.options import Choice
+from nimbus_emu.targets.options import Choice, flag_of
 
 _FRAMES_SHOWN = 6
 _PROBLEMS_SHOWN = 5
@@ -101,6 +101,8 @@ def replay_command(kind: str, trial: Trial, choice: Choice) -> str:
     for name, value in asdict(choice).items():
         if value and name not in ("target", "seed"):
             for each in value if isinstance(value, tuple) else [value]:
-                words += [f"--{name}"] if each is True else [f"--{name}", str(each)]
+                words += (
+                    [f"--{flag_of(name)}"] if each is True else [f"--{flag_of(name)}", str(each)]
+                )
     card = trial.subject.has_card
     return shlex.join(words if card is None else [*words, "--card" if card else "--no-card"])

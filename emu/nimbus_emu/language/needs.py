@@ -7,7 +7,4 @@ from nimbus_emu.targets.base import Backend
 def reason_to_skip(scenario: BaseScenario, backend: Backend) -> str | None:
     with backend.project.in_use():
         missing = {*scenario.needs()} - backend.capabilities
-    if not missing:
-        return None
-    hint = next((f" {words}" for words, gives in backend.remedies if missing <= gives), "")
-    return f"needs {', '.join(sorted(missing))}, which {backend.name} lacks{hint}"
+    return backend.lack(missing) if missing else None

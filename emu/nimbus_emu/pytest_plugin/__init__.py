@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pytest
 
+from nimbus_emu.errors import NimbusError
 from nimbus_emu.files import encoding_of
 from nimbus_emu.language.discovery import SUFFIXES
-from nimbus_emu.pytest_plugin.options import add_options, is_asked_for
+from nimbus_emu.pytest_plugin.options import add_options, choice_of, is_asked_for
 
 if TYPE_CHECKING:
     from nimbus_emu.pytest_plugin.verbs import Nimbus
@@ -30,6 +32,16 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers", "nimbus(**device): `device` keys and `services` for the fixture"
     )
+    # Under pytest-xdist the workers count, and the process that started them reports.
+    if config.getoption("nimbus_coverage") and not hasattr(config, "workerinput"):
+        from nimbus_emu.targets.coverage import measuring
+
+        stack = ExitStack()
+        try:
+            stack.enter_context(measuring(choice_of(config), print))
+        except NimbusError as error:
+            raise pytest.UsageError(str(error)) from None
+        config.add_cleanup(stack.close)
 
 
 def _is_scenario(path: Path, config: pytest.Config) -> bool:

@@ -6,7 +6,7 @@ import pytest
 
 from nimbus_emu.errors import NimbusError
 from nimbus_emu.targets.base import Backend
-from nimbus_emu.targets.options import SWEEP_KINDS, Choice
+from nimbus_emu.targets.options import SWEEP_KINDS, Choice, flag_of
 
 _BACKEND = pytest.StashKey[Backend]()
 
@@ -21,7 +21,9 @@ def add_options(parser: pytest.Parser) -> None:
             details |= {"type": kind, "metavar": option.metadata["metavar"]}
         if option.default == ():
             details |= {"action": "append", "default": []}
-        group.addoption(f"--nimbus-{option.name}", **{"default": option.default, **details})
+        group.addoption(
+            f"--nimbus-{flag_of(option.name)}", **{"default": option.default, **details}
+        )
     group.addoption(
         "--nimbus-update-snapshots", action="store_true", help="Rewrite the snapshots that differ."
     )

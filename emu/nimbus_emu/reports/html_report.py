@@ -1,6 +1,7 @@
 """`run --html`."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -9,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from nimbus_emu.bench.suite import Result
+from nimbus_emu.console.heap_owners import describe
 from nimbus_emu.reports.heap_chart import duration, lay_out
 from nimbus_emu.reports.overview import is_bad, tally, worst_first
 from nimbus_emu.reports.plain_text import clipped, without_controls
@@ -28,6 +30,15 @@ def _visible(value: object) -> object:
     return without_controls(str(value)) if is_text else value
 
 
+def _without_what_is_drawn(message: str) -> str:
+    """The page has the serial log and the heap's owners. A backtrace and the tasks stay."""
+    problem, has_tail, rest = message.rpartition("\nserial tail:\n")
+    if not has_tail:
+        return message
+    after_tail = re.sub(r"\A(  .*\n?)*", "", rest).partition("Held at the peak of ")[0]
+    return f"{problem}\n{after_tail}".rstrip()
+
+
 def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("nimbus_emu.reports"),
@@ -41,7 +52,12 @@ def _environment() -> Environment:
         clipped=clipped, duration=duration, indented_json=_indented_json, grouped="{:,}".format
     )
     environment.tests["bad"] = is_bad
-    environment.globals.update(lay_out=lay_out, PromptSplitter=PromptSplitter)
+    environment.globals.update(
+        describe=describe,
+        without_what_is_drawn=_without_what_is_drawn,
+        lay_out=lay_out,
+        PromptSplitter=PromptSplitter,
+    )
     return environment
 
 

@@ -43,6 +43,7 @@ class Mishaps:
     def __init__(self, timers: Timers) -> None:
         self._timers = timers
         self._plans: dict[str, _Plan] = {}
+        self._interjected: dict[tuple[str, int], MishapKind] = {}
         self.requests: Counter[str] = Counter()
         self.hosts: set[str] = set()
         self.unmet: set[str] = set()
@@ -54,7 +55,12 @@ class Mishaps:
         self._plans[endpoint] = _Plan(kind, times, spared)
         self.unmet.add(endpoint)
 
+    def interject(self, endpoint: str, kind: MishapKind, number: int) -> None:
+        """That request of `requests` meets the mishap, whatever else is planned."""
+        self._interjected = {(endpoint, number): kind}
+
     def clear(self) -> None:
+        self._interjected = {}
         self._plans.clear()
 
     def serve(self, handler: Handler, service: Service, call: Call) -> None:
@@ -71,6 +77,8 @@ class Mishaps:
 
     def _mishap_for(self, endpoint: str) -> MishapKind | None:
         self.requests[endpoint] += 1
+        if kind := self._interjected.get((endpoint, self.requests[endpoint])):
+            return kind
         plan = self._plans.get(endpoint)
         if not plan or not plan.times:
             return None

@@ -1,7 +1,7 @@
 """All that the runner may know of a target: serial bytes, connections, power, time and flash."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Set
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -13,7 +13,7 @@ from nimbus_emu.targets.options import Choice
 from nimbus_emu.wire.link import Acceptor, DeadLink, Link, Peer
 
 if TYPE_CHECKING:
-    from nimbus_model.board.tripwire import Tripwire
+    from nimbus_model.board.tripwire import Note, Tripwire
 
 Route = Literal["up", "refused", "silent", "stalled_handshake", "bad_certificate"]
 
@@ -110,6 +110,8 @@ class Target(Part, ABC):
     can_branch = False
     # Whether it may use the cheapest TLS handshake, which also allocates alike in every run.
     is_hurried = False
+    # Whether `inspect` is to cover the heaps. It must be set before the power is on.
+    watches_heap = False
 
     @classmethod
     def doctor(cls) -> str:
@@ -182,6 +184,13 @@ class Target(Part, ABC):
         """`remove`, `insert`, `fill` or `free`. Only for a target with that capability."""
         raise NotImplementedError
 
+    def inspect(self) -> "list[Note]":
+        """What the port has noted since the last call, and what its tasks are doing now."""
+        return []
+
+    def before_step(self, number: int) -> None:
+        """Where a debugger may stop it. The first step is 1."""
+
     def saved(self) -> Callable[[], None]:
         """Returns the function that undoes what a branch has stored."""
         raise NotImplementedError
@@ -223,3 +232,7 @@ class Backend:
     remedies: tuple[tuple[str, frozenset[str]], ...] = ()
     # There is only one such device, so scenarios take turns.
     is_single: bool = False
+
+    def lack(self, missing: Set[str]) -> str:
+        hints = (f" {words}" for words, gives in self.remedies if missing <= gives)
+        return f"needs {', '.join(sorted(missing))}, which {self.name} lacks{next(hints, '')}"

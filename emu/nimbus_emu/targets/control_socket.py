@@ -1,7 +1,7 @@
 """The harness's half of the turn-taking that `port/posix/lockstep.hpp` describes."""
 
 import socket
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import count
 from typing import NamedTuple
 
@@ -52,6 +52,7 @@ class ControlSocket:
         self.changed: dict[int, _Connection] = {}
         self.serial_input = b""
         self.is_listening = False
+        self.on_debug: Callable[[], None] = lambda: None
         self._use(control)
 
     def command(self, until_us: int) -> None:
@@ -96,6 +97,14 @@ class ControlSocket:
         self._use(ours)
         return int(self._read_line())
 
+    def inspect(self) -> None:
+        """Returns once the notes are written."""
+        self._control.sendall(b"inspect\n")
+        self._read_line()
+
+    def stop_for_debugger(self) -> None:
+        self._control.sendall(b"debug\n")
+
     def close(self) -> None:
         self._input.close()
         self._control.close()
@@ -107,7 +116,9 @@ class ControlSocket:
         self._control, self._input = control, control.makefile("rb", 65_536)
 
     def _read_line(self) -> bytes:
-        line = self._input.readline()
+        while (line := self._input.readline()) == b"debug\n":
+            self._control.settimeout(None)
+            self.on_debug()
         if not line.endswith(b"\n"):
             raise ConnectionError("the firmware's process ended")
         return line

@@ -4,14 +4,19 @@ import socket
 import tempfile
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import cast
 
-from nimbus_emu.errors import CheckFailed, TargetUnavailable
+from nimbus_emu.console.sites import Sites
+from nimbus_emu.console.task_report import lock_finding
+from nimbus_emu.errors import BadInput, CheckFailed, Finding, TargetUnavailable
 from nimbus_emu.targets.base import EVERYTHING, Backend, Capability, Dialect, Hardware, Route
 from nimbus_emu.targets.control_socket import ControlSocket
+from nimbus_emu.targets.coverage import counts_folder
+from nimbus_emu.targets.debugger import Debugger, gdb_command
 from nimbus_emu.targets.emulated import EmulatedTarget
 from nimbus_emu.targets.lockstep import Lockstep
 from nimbus_emu.targets.native_build import build_native, require_toolchain
@@ -26,7 +31,7 @@ from nimbus_emu.wire.sockets import LOOPBACK
 from nimbus_emu.wire.tls import TlsServer, authority_pem, make_certificates, quick_context, secured
 from nimbus_model.board.flash import partitions
 from nimbus_model.board.profile import n16r8
-from nimbus_model.board.tripwire import BLOCKED_PORTS_MAX, Tripwire
+from nimbus_model.board.tripwire import BLOCKED_PORTS_MAX, Note, Tripwire
 from nimbus_model.sources import FIRMWARE_DIR
 
 _FIRST_WITHOUT_SOCKETS = 3
@@ -46,7 +51,10 @@ def port_environment(flash: Path, card: Path | None, **more: object) -> dict[str
 
 
 class NativeTarget(EmulatedTarget):
-    NAME, OPTIONS = "native", ("firmware", "tunnel", "sanitize")
+    NAME, OPTIONS = (
+        "native",
+        ("firmware", "tunnel", "sanitize", "races", "coverage", "gdb", "gdb_at"),
+    )
     can_branch = True
 
     @classmethod
@@ -56,19 +64,29 @@ class NativeTarget(EmulatedTarget):
 
     @classmethod
     def backend(cls, choice: Choice, dialect: Dialect) -> Backend:
-        program = build_native(choice.firmware or FIRMWARE_DIR, choice.sanitize)
-        able = EVERYTHING - {Capability.EXACT_STACK} if choice.sanitize else EVERYTHING
+        sources = choice.firmware or FIRMWARE_DIR
+        is_older = revision_of(sources) < _FIRST_WITHOUT_SOCKETS
+        if is_older and choice.flavour not in ("", "sanitize"):
+            raise BadInput(
+                f"this copy is too old for that option; run `nimbus-emu upgrade {sources}`"
+            )
+        if choice.stops_at:
+            gdb_command()
+        program = build_native(sources, flavour=choice.flavour)
+        able = EVERYTHING - {Capability.EXACT_STACK} if choice.flavour else EVERYTHING
         # Without sockets the heap has other figures.
         able -= {Capability.EXACT_HEAP, Capability.TRIPWIRE} if choice.tunnel else set()
         firmware = choice.describe_build(program.name)
-        is_older = revision_of(choice.firmware or FIRMWARE_DIR) < _FIRST_WITHOUT_SOCKETS
-        create = partial(_WithSockets if is_older else cls, program)
-        backend = Backend(cls.NAME, firmware, able, create, elf=program)
+        create = partial(_WithSockets if is_older else cls, program, choice=choice)
+        is_single = bool(choice.stops_at)
+        backend = Backend(cls.NAME, firmware, able, create, elf=program, is_single=is_single)
         return through_serial(backend) if choice.tunnel else backend
 
-    def __init__(self, program: Path, hardware: Hardware) -> None:
+    def __init__(self, program: Path, hardware: Hardware, choice: Choice | None = None) -> None:
         super().__init__(hardware)
-        self._program = program
+        self._program, self._choice = program, choice or Choice()
+        self._sources = self._choice.project.sources
+        self._debugger, self._stops_at = Debugger(self._sources), self._choice.stops_at
         self.tripwire = Tripwire(is_shared=True)
         self._process: NativeProcess | None = None
         self._lockstep: ControlSocket | None = None
@@ -110,7 +128,13 @@ class NativeTarget(EmulatedTarget):
             refusals=self._refusals.name,
             control_socket=theirs.fileno(),
             soft_reset=1 if soft_reset else None,
+            heap_owners=1 if self.watches_heap else None,
+            gdb=self._stops_at,
         )
+        # Later boots stop only at a crash.
+        self._stops_at = "crash" if self._stops_at == "start" else self._stops_at
+        if self._choice.coverage:
+            environment["GCOV_PREFIX"] = str(counts_folder(self._choice.coverage))
         with theirs:
             self._process = NativeProcess.start(self._program, environment, theirs.fileno())
         self._boot_us, self._is_starting = self._now_us, True
@@ -133,7 +157,11 @@ class NativeTarget(EmulatedTarget):
                 self.on_serial(report.serial)
             lockstep.deliver(report.connections)
         except OSError as error:
-            fail_on_report(errors := self._stop())
+            fail_on_report(errors := self._stop(), self._sources)
+            notes = self.tripwire.take_notes()
+            sites = Sites(self._program, self._sources, (note.site for note in notes))
+            if finding := lock_finding(notes, sites):
+                raise Finding(finding) from None
             raise TargetUnavailable(f"native broke down: {error}\n{errors}".strip()) from error
         if report.has_reset:
             self._stop()
@@ -172,6 +200,16 @@ class NativeTarget(EmulatedTarget):
     def authority_pem(self) -> str:
         return authority_pem()
 
+    def inspect(self) -> list[Note]:
+        if self._lockstep and not self._is_starting:
+            with suppress(OSError):
+                self._lockstep.inspect()
+        return self.tripwire.take_notes()
+
+    def before_step(self, number: int) -> None:
+        if self._lockstep and self._stops_at == str(number):
+            self._lockstep.stop_for_debugger()
+
     def saved(self) -> Callable[[], None]:
         # Once here, or every branch would make its own.
         make_certificates(tuple(self._exposed))
@@ -190,7 +228,9 @@ class NativeTarget(EmulatedTarget):
         self._refusals.close()
 
     def _take_turns_on(self, control: socket.socket) -> ControlSocket:
-        return ControlSocket(control, self._servers)
+        turns = ControlSocket(control, self._servers)
+        turns.on_debug = lambda: self._debugger.attach(self._process.pid if self._process else 0)
+        return turns
 
     def _new_port(self) -> int:
         return _FIRST_PORT + len(self._exposed)
@@ -212,9 +252,13 @@ class NativeTarget(EmulatedTarget):
         """Returns what the process wrote to its standard error."""
         process, lockstep = self._process, self._lockstep
         self._process = self._lockstep = None
-        errors = process.stop() if process else ""
+        # Left to end by itself, it saves its coverage counts.
+        if process and not self._choice.coverage:
+            process.kill()
         if lockstep:
             lockstep.close()
+        errors = process.wait() if process else ""
+        self._debugger.wait()
         return errors
 
 
@@ -223,9 +267,12 @@ class _WithSockets(NativeTarget):
 
     NAME, can_branch = "", False
 
-    def __init__(self, program: Path, hardware: Hardware) -> None:
-        super().__init__(program, hardware)
+    def __init__(self, program: Path, hardware: Hardware, choice: Choice | None = None) -> None:
+        super().__init__(program, hardware, choice)
         self._listeners: dict[int, tuple[socket.socket, Acceptor]] = {}
+
+    def inspect(self) -> list[Note]:
+        return []
 
     def times_dialled(self, host: str) -> None:
         return None

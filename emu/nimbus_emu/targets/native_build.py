@@ -74,7 +74,9 @@ def _littlefs_sources(workspace: Path, version: str) -> Path:
     return folder
 
 
-def _compile(workspace: Path, build: Path, littlefs: Path, firmware: Path, sanitize: bool) -> None:
+def _compile(
+    workspace: Path, build: Path, littlefs: Path, firmware: Path, flavours: list[str]
+) -> None:
     cmake, ninja, mirrored = find_tool("cmake") or "cmake", find_tool("ninja"), workspace / "src"
     tools = os.fsencode(f"{cmake} {ninja} {littlefs}")
     stamp = build / "tools"
@@ -85,7 +87,7 @@ def _compile(workspace: Path, build: Path, littlefs: Path, firmware: Path, sanit
         stamp.write_bytes(tools)
     generator = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={ninja}"] if ninja else []
     configure = [f"-S{mirrored}/port/posix", f"-B{build}", f"-DLITTLEFS_DIR={littlefs}", *generator]
-    configure += ["-DNIMBUS_SANITIZE=ON"] if sanitize else []
+    configure += [f"-DNIMBUS_{each.upper()}=ON" for each in flavours]
     for arguments in (configure, ["--build", str(build), f"-j{os.cpu_count() or 1}"]):
         succeeded, output = run_tool([cmake, *arguments])
         if not succeeded:
@@ -93,23 +95,44 @@ def _compile(workspace: Path, build: Path, littlefs: Path, firmware: Path, sanit
             raise TargetUnavailable(f"the firmware in {firmware} does not build:\n{errors}")
 
 
-def build_native(firmware: Path, sanitize: bool = False) -> Path:
-    """Returns the program."""
+def mirror_folder() -> Path:
+    """Where the sources are when they are compiled, and so what a program calls them."""
+    return workshop.cache_dir() / "native" / "src"
+
+
+def notes_of(program: Path) -> Path:
+    return program.with_suffix(".notes")
+
+
+def _keep_coverage_notes(build: Path, kept: Path) -> None:
+    """The next build of another copy replaces them. They keep the path that their counts get."""
+    shutil.rmtree(kept, ignore_errors=True)
+    for note in build.rglob("*.gcno"):
+        copy = kept / note.relative_to(note.anchor)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(note, copy)
+
+
+def build_native(firmware: Path, sanitize: bool = False, flavour: str = "") -> Path:
+    """Returns the program. `flavour` is as a `Choice` gives it."""
+    flavours = sorted({*flavour.split("+"), "sanitize" * sanitize} - {""})
     sources = workshop.read_sources(firmware)
     version = importlib.metadata.version("littlefs-python")
     variables = ("CXX", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "NIMBUS_LITTLEFS")
     toolchain = [version, *(os.environ.get(name, "") for name in variables)]
-    toolchain += ["sanitize"] if sanitize else []
+    toolchain += flavours
     with workshop.workspace("native") as workspace:
         program = workspace / "bin" / f"nimbus-{workshop.fingerprint(sources, *toolchain)}"
-        if not program.exists():
+        if not program.exists() or ("debug" in flavours and not notes_of(program).exists()):
             require_toolchain()
             littlefs = _littlefs_sources(workspace, version)
             workshop.announce(f"Building the firmware in {firmware}")
             build = workspace / f"build-{workshop.fingerprint({}, *toolchain)}"
             workshop.mirror(sources, workspace / "src")
-            _compile(workspace, build, littlefs, firmware, sanitize)
+            _compile(workspace, build, littlefs, firmware, flavours)
             program.parent.mkdir(exist_ok=True)
             (build / "nimbus").replace(program)
+            if "debug" in flavours:
+                _keep_coverage_notes(build, notes_of(program))
         workshop.keep_recent(program, _PROGRAMS_KEPT)
     return program

@@ -46,10 +46,12 @@ class NativeProcess:
         finally:
             os.close(theirs)
 
-    def stop(self) -> str:
-        """Returns what it wrote to its standard error."""
+    def kill(self) -> None:
         with suppress(ProcessLookupError):
             os.kill(self.pid, signal.SIGKILL)
+
+    def wait(self) -> str:
+        """Returns what it wrote to its standard error."""
         with open(self._errors, errors="replace") as errors:
             written = errors.read()
         if self._child:

@@ -7,7 +7,11 @@ from typing import Any
 from nimbus_emu.plugins import Project
 from nimbus_model.sources import FIRMWARE_DIR
 
-SWEEP_KINDS = ("power", "storage", "alloc", "network")
+SWEEP_KINDS = ("power", "storage", "alloc", "network", "schedule")
+
+
+def flag_of(name: str) -> str:
+    return name.replace("_", "-")
 
 
 def _option(help: str, kind: Any, metavar: str | None = None) -> dict[str, Any]:
@@ -66,6 +70,33 @@ class Choice:
         ),
     )
 
+    races: bool = field(
+        default=False,
+        metadata=_option("native: report data races and orders of locks that can deadlock.", bool),
+    )
+    coverage: Path | None = field(
+        default=None, metadata=_option("native: write the C++ code's coverage here.", Path, "DIR")
+    )
+    gdb: bool = field(default=False, metadata=_option("native, qemu: stop it under gdb.", bool))
+    gdb_at: str | None = field(
+        default=None,
+        metadata=_option("Where: start (the default), crash, or a step's number.", str, "WHERE"),
+    )
+
+    @property
+    def stops_at(self) -> str | None:
+        return self.gdb_at or ("start" if self.gdb else None)
+
+    @property
+    def flavour(self) -> str:
+        """Which build for `native` this needs."""
+        wanted = {
+            "sanitize": self.sanitize,
+            "races": self.races,
+            "debug": self.coverage or self.stops_at,
+        }
+        return "+".join(name for name, is_wanted in wanted.items() if is_wanted)
+
     @property
     def project(self) -> Project:
         files = tuple(dict.fromkeys(Path(path).resolve() for path in self.plugin))
@@ -75,11 +106,11 @@ class Choice:
         origin = (
             f"the C++ firmware in {self.firmware}" if self.firmware else "the shipped C++ firmware"
         )
-        checks = " under ASan and UBSan" if self.sanitize else ""
+        checks = " under ASan and UBSan" if self.sanitize else " under TSan" * self.races
         return f"{origin}{checks} (build {build.rpartition('-')[2]})"
 
     @property
     def name(self) -> str:
-        native = self.firmware or self.tunnel or self.sanitize
+        native = self.firmware or self.tunnel or self.flavour
         implied = {"board": self.port, "qemu": self.image, "native": native}
         return self.target or next((name for name, given in implied.items() if given), "model")

@@ -3,6 +3,7 @@
 import re
 import shlex
 import tempfile
+import time
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from nimbus_emu.targets.one_banner import OneBanner
 from nimbus_emu.targets.options import Choice
 from nimbus_emu.targets.qemu_network import GuestNetwork
 from nimbus_emu.targets.qemu_program import find_qemu
+from nimbus_emu.targets.qemu_stub import QemuStub
 from nimbus_emu.targets.tunnel import through_serial
 from nimbus_emu.targets.wall_clock import WallClockTarget
 from nimbus_emu.wire.link import Acceptor, Link, Peer
@@ -43,7 +45,7 @@ def _launch(logs: str, **details: Any) -> Any:
 
 
 class QemuTarget(EmulatedTarget, WallClockTarget):
-    NAME, OPTIONS = "qemu", ("firmware", "tunnel", "image", "elf", "profile")
+    NAME, OPTIONS = "qemu", ("firmware", "tunnel", "image", "elf", "profile", "gdb", "gdb_at")
 
     @classmethod
     def doctor(cls) -> str:
@@ -53,15 +55,24 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
     @classmethod
     def backend(cls, choice: Choice, dialect: Dialect) -> Backend:
         program, (image, firmware, elf) = find_qemu(), chosen_image(choice, "qemu")
-        create = partial(cls, program, image, dialect.http_port)
-        backend = Backend(cls.NAME, firmware, ON_A_CHIP | {Capability.ROUTES}, create, elf=elf)
+        create = partial(cls, program, image, dialect.http_port, stops_at=choice.stops_at, elf=elf)
+        able, is_single = ON_A_CHIP | {Capability.ROUTES}, bool(choice.stops_at)
+        backend = Backend(cls.NAME, firmware, able, create, elf=elf, is_single=is_single)
         return through_serial(backend) if choice.tunnel else backend
 
     def __init__(
-        self, program: str, image: Path, http_port: int | None, hardware: Hardware
+        self,
+        program: str,
+        image: Path,
+        http_port: int | None,
+        hardware: Hardware,
+        stops_at: str | None = None,
+        elf: Path | None = None,
     ) -> None:
         super().__init__(hardware, flashed_state(image, hardware))
         self._program, self._guest_http_port = program, http_port
+        self._stops_at, self._elf, self._gdb_port = stops_at, elf, free_port() if stops_at else 0
+        self._stub: QemuStub | None = None
         self._reactor = Reactor()
         self._network = GuestNetwork(self._reactor)
         self._http_port = 0
@@ -75,6 +86,10 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
         forward = f"hostfwd=tcp:{LOOPBACK}:{self._http_port}-:{self._guest_http_port}"
         network = self._network.arguments(*[forward] * bool(self._guest_http_port))
         logs = self._running.enter_context(tempfile.TemporaryDirectory(prefix="nimbus-emu-"))
+        if self._stops_at:
+            waits = self._stops_at in ("start", "crash") and not self._stub
+            self._stub = QemuStub(self._gdb_port, self._elf, waits)
+            network += self._stub.arguments()
         self._qemu = _launch(
             logs,
             qemu_image_path=str(self.state.flash),
@@ -87,6 +102,9 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
         self._running.enter_context(closing(self._qemu))
         self._running.enter_context(self._qemu)
         self._running.callback(self._qemu.kill)
+        if self._stub and self._stops_at:
+            self._stub.connect(self._stops_at)
+            self._running.callback(self._stub.close)
         self._output = self._running.enter_context(next(Path(logs).iterdir()).open("rb"))
         self._silent_since_us, self._banners = self.now_us, OneBanner()
 
@@ -95,6 +113,10 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
         self._running.close()
         # Lets the stand-ins see that its connections are gone.
         self._reactor.poll(0.05)
+
+    def before_step(self, number: int) -> None:
+        if self._stub and self._stops_at == str(number):
+            self._stub.stop()
 
     def connect(self, peer: Peer) -> Link:
         return self._reactor.connect(self._http_port, peer)
@@ -132,6 +154,7 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
         self._reactor.poll(timeout_s)
         if not self._qemu or not self._output:
             return b""
+        self._wait_while_stopped()
         status, data = self._qemu.poll(), self._output.read()
         if status is not None:
             self._output.seek(0)
@@ -147,3 +170,11 @@ class QemuTarget(EmulatedTarget, WallClockTarget):
                 "Check that the image's console is on UART0, not USB."
             )
         return self._banners.filter(data)
+
+    def _wait_while_stopped(self) -> None:
+        while self._stub and self._qemu.poll() is None:
+            self._stub.poll()
+            if not self._stub.is_stopped:
+                return
+            with self.time_standing_still():
+                time.sleep(0.05)

@@ -2,6 +2,8 @@
 
 import time
 from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from nimbus_emu.targets.base import Target
 
@@ -22,6 +24,12 @@ class WallClockTarget(Target):
     @property
     def is_quiet(self) -> bool:
         return self.now_us - self._last_activity_us > _QUIET_US
+
+    @contextmanager
+    def time_standing_still(self) -> Iterator[None]:
+        before_us = self.now_us
+        yield
+        self._origin_ns = time.monotonic_ns() - before_us * 1000
 
     def advance(self, until_us: int) -> None:
         wanted_s = (until_us - self.now_us) / 1e6

@@ -13,11 +13,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from nimbus_emu.errors import BadInput, TargetUnavailable
 
 _SOURCE_BYTES_MAX = 50_000_000
+# Looking a finished build up takes the lock too.
+_BRIEF_WAIT_S = 1
 _NOT_SOURCE = (
     "build",
     "managed_components",
@@ -44,7 +46,13 @@ def workspace(name: str) -> Iterator[Path]:
     folder = cache_dir() / name
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "lock"):
+        lock = FileLock(folder / "lock")
+        try:
+            held = lock.acquire(timeout=_BRIEF_WAIT_S)
+        except Timeout:
+            announce(f"Waiting for another command's build in {folder}")
+            held = lock.acquire()
+        with held:
             yield folder
     except OSError as error:
         raise TargetUnavailable(f"cannot build in {folder}: {error}; set NIMBUS_CACHE") from error

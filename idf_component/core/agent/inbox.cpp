@@ -7,7 +7,7 @@ namespace nimbus {
 
 bool Inbox::push(Job job, const void* owner) {
   std::lock_guard guard(lock_);
-  if (jobs_.size() == kCapacity) return false;
+  if (is_closed_ || jobs_.size() == kCapacity) return false;
   jobs_.emplace_back(std::move(job), owner);
   arrived.notify();
   return true;
@@ -33,6 +33,11 @@ Inbox::Job Inbox::pop() {
 bool Inbox::empty() const {
   std::lock_guard guard(lock_);
   return jobs_.empty();
+}
+
+bool Inbox::close_if_empty() {
+  std::lock_guard guard(lock_);
+  return is_closed_ = jobs_.empty();
 }
 
 }  // namespace nimbus

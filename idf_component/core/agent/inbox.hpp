@@ -22,6 +22,8 @@ class Inbox {
   // Empty when there is none.
   Job pop();
   bool empty() const;
+  // Before a restart, which would lose a job that came a moment later. From then on it is full.
+  bool close_if_empty();
 
   // Interrupts the turn task's long poll.
   port::Signal arrived;
@@ -29,6 +31,7 @@ class Inbox {
  private:
   mutable port::Mutex lock_;
   std::vector<std::pair<Job, const void*>> jobs_;
+  bool is_closed_ = false;
 };
 
 }  // namespace nimbus

@@ -15,6 +15,7 @@
 #include "cortex/cortex.hpp"
 #include "net/tls.hpp"
 #include "net/tunnel.hpp"
+#include "store/one_writer.hpp"
 #include "store/spool.hpp"
 #include "util/config.hpp"
 #include "util/log.hpp"
@@ -105,6 +106,7 @@ class Firmware {
       server_.add_listener(Tunnel::instance()->listen());
     }
 
+    if (!world_.options.console_turn_on_main_loop) set_only_writer(kTurnTaskName);
     // The tasks hold still until the resting heap has been measured.
     std::lock_guard guard(booting_);
     port::start_task(kTurnTaskName, world_.options.turn_stack, [this] { turn_task(); });
@@ -146,7 +148,7 @@ class Firmware {
     std::lock_guard guard(agent_.writer);
     // Restarting earlier would make Telegram deliver the same request again, and lose queued jobs.
     if (has_loose_ends()) {
-      if (world_.body.wants_restart && inbox_.empty()) {
+      if (world_.body.wants_restart && inbox_.close_if_empty()) {
         print_line("REBOOTING");
         port::restart();
       }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "store/one_writer.hpp"
 #include "util/log.hpp"
 
 namespace nimbus {
@@ -94,6 +95,7 @@ bool FactStore::append(const Buffer& records) {
 }
 
 bool FactStore::rewrite(const std::function<void(FactState&)>& change) {
+  assert_only_writer();
   if (read_only_ || (spilling_ && !drain_spill())) return false;
   const bool saved = !durable_ || journal_.rewrite([&](size_t index, JsonWriter& out) {
     if (index == facts_.size()) return false;
@@ -118,6 +120,7 @@ bool FactStore::change_all(const std::function<void(FactState&)>& change) {
 }
 
 bool FactStore::commit(const Buffer& records, size_t lines, const std::function<void()>& apply) {
+  assert_only_writer();
   const bool appends = durable_ && options_.atomic_saves;
   if (read_only_ || (appends && !append(records))) return false;
   apply();

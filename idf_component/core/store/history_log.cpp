@@ -6,6 +6,7 @@
 
 #include "limits.hpp"
 #include "store/blobs.hpp"
+#include "store/one_writer.hpp"
 #include "util/calendar.hpp"
 #include "util/text.hpp"
 
@@ -174,6 +175,7 @@ Buffer HistoryLog::record_of(const HistoryEntry& entry) {
 }
 
 bool HistoryLog::append(const HistoryEntry& entry) {
+  assert_only_writer();
   const uint32_t natural =
       on_card_ ? segment_of_date(entry.time) : (next_id - 1) / kFlashSegmentRows + 1;
   // Files stay in the order of their rows, even when the date is unknown or goes back.
@@ -218,6 +220,7 @@ size_t HistoryLog::archive_before(uint32_t limit) {
   for (const uint32_t segment : segments_in(folder_)) {
     if (segment >= limit) break;
     if (moved == 0) make_parent_folders(volume_, path_of(segment, true), options_);
+    std::lock_guard guard(moving_);
     if (!volume_.rename(path_of(segment, false), path_of(segment, true))) break;
     newest_archived_ = segment;
     open_journal_.reset();
@@ -227,6 +230,7 @@ size_t HistoryLog::archive_before(uint32_t limit) {
 }
 
 JsonDocument HistoryLog::read(const Row& row) const {
+  std::lock_guard guard(moving_);
   return journal_of(row.segment).read_at(row.offset, row.length);
 }
 
@@ -276,6 +280,7 @@ HistoryLog::Position HistoryLog::ring_floor() const {
 
 HistoryLog::Walk HistoryLog::walk_back(Position& at, uint32_t oldest, Effort& effort,
                                        const std::function<bool(Json)>& visit) const {
+  std::lock_guard guard(moving_);
   const std::vector<uint32_t> segments = list_segments();
   if (segments.empty()) return is_empty() ? Walk::Exhausted : Walk::Failed;
   const Position floor = ring_floor();

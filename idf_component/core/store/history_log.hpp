@@ -103,6 +103,8 @@ class HistoryLog {
   const std::string folder_;
   const size_t index_limit_;
   mutable port::Mutex lock_;
+  // Held while a day's file moves to the archive, and by whoever looks for such a file.
+  mutable port::Mutex moving_;
   std::deque<Row> index_;
   std::atomic<bool> truncated_{false};
   std::atomic<uint32_t> newest_segment_{0};

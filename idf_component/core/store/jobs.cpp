@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <mutex>
 
+#include "store/one_writer.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
 
@@ -61,6 +62,7 @@ void Jobs::load() {
 }
 
 bool Jobs::save() {
+  assert_only_writer();
   return is_whole_ && journal_.rewrite([this](size_t index, JsonWriter& out) {
     if (index < jobs_.size()) write_record(out, jobs_[index]);
     if (index == jobs_.size()) out.object().integer("next", next_number_).end_object();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "port.hpp"
+#include "store/one_writer.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
 
@@ -44,6 +45,7 @@ Scratchpad Scratchpad::load(const Options& options) {
 }
 
 bool Scratchpad::save(const Options& options) const {
+  assert_only_writer();
   const std::string before = stored_blob(options);
   std::string_view rest = before;
   const bool is_ours = before.empty() || take_until(rest, '\n') == kVersionLine;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "store/journal.hpp"
+#include "store/one_writer.hpp"
 #include "util/text.hpp"
 
 namespace nimbus {
@@ -48,6 +49,7 @@ Shelf::Names Shelf::names() const {
 }
 
 bool Shelf::settle(std::string_view name) {
+  assert_only_writer();
   if (!card_.size(replacement_of(name))) return is_surely_missing(card_, replacement_of(name));
   card_.remove(path_of(name));
   return card_.rename(replacement_of(name), path_of(name));

@@ -1,5 +1,7 @@
 #include "store/skills.hpp"
 
+#include <mutex>
+
 #include "util/text.hpp"
 
 namespace nimbus {
@@ -22,6 +24,7 @@ bool Skills::has(std::string_view id) const {
 }
 
 std::optional<Skill> Skills::find(std::string_view id) const {
+  std::lock_guard guard(lock_);
   const auto file = is_plain_name(id, Skill::kIdMax) ? shelf_.find(id) : std::nullopt;
   if (!file) return std::nullopt;
   const Buffer content = read_part(*file, 0, kFileMax);
@@ -63,8 +66,14 @@ std::string_view Skills::save(const Skill& skill) {
   JsonWriter out(content);
   skill.write_members(out.object().integer("version", 1));
   out.text("md", skill.text).end_object();
+  std::lock_guard guard(lock_);
   const bool stored = content.ok() && shelf_.put(skill.id, content.view(), options_);
   return stored ? "" : "it could not be stored";
+}
+
+bool Skills::remove(std::string_view id) {
+  std::lock_guard guard(lock_);
+  return has(id) && shelf_.remove(id);
 }
 
 }  // namespace nimbus

@@ -34,9 +34,11 @@ class Skills {
   static std::string_view check(std::string_view id, std::string_view text);
   // Returns what went wrong, or "".
   std::string_view save(const Skill& skill);
-  bool remove(std::string_view id) { return has(id) && shelf_.remove(id); }
+  bool remove(std::string_view id);
 
  private:
+  // A file changes its name while it is replaced, and a reader would miss it.
+  mutable port::Mutex lock_;
   Shelf shelf_;
   const Options& options_;
 };

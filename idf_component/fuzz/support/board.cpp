@@ -28,6 +28,7 @@ void sleep_ms(int64_t duration) { board.uptime_ms += std::max<int64_t>(duration,
 void account_for(Work) {}
 
 void start_task(const char*, size_t, std::function<void()>) { std::abort(); }
+const char* task_name() { return "main"; }
 size_t stack_headroom(const char*) { return 0; }
 
 Mutex::Mutex() : state_(nullptr) {}

@@ -82,6 +82,8 @@ void start_task(const char* name, size_t stack_bytes, std::function<void()> body
   std::abort();
 }
 
+const char* task_name() { return pcTaskGetName(nullptr); }
+
 size_t stack_headroom(const char* name) {
   const TaskHandle_t task = xTaskGetHandle(name);
   return task ? uxTaskGetStackHighWaterMark(task) : 0;

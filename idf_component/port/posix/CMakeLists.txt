@@ -5,6 +5,8 @@ project(nimbus_native C CXX)
 set(LITTLEFS_DIR "" CACHE PATH "The folder that holds littlefs's lfs.c")
 option(NIMBUS_TEST_HOOKS "HANG, CLOCK, the ballast and the unsafe options" ON)
 option(NIMBUS_SANITIZE "ASan and UBSan" OFF)
+option(NIMBUS_RACES "ThreadSanitizer" OFF)
+option(NIMBUS_DEBUG "For gdb and gcov" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -19,6 +21,18 @@ if(NIMBUS_SANITIZE)
   # The heap's own records lie in the memory that it poisons.
   set_source_files_properties(heap.cpp PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=address SKIP_PRECOMPILE_HEADERS ON)
+endif()
+if(NIMBUS_RACES)
+  # Only the core is watched. The port's own data belongs to the one thread that runs all tasks.
+  set(core_options -fsanitize=thread)
+  add_compile_definitions(NIMBUS_RACES)
+  add_link_options(-fsanitize=thread)
+endif()
+if(NIMBUS_DEBUG)
+  set(core_options --coverage)
+  add_compile_options(-O0 -g2 -fdata-sections)
+  add_compile_definitions(NIMBUS_DEBUG)
+  add_link_options(--coverage)
 endif()
 
 find_path(MBEDTLS_INCLUDE mbedtls/ssl.h REQUIRED)
@@ -41,6 +55,7 @@ nimbus_add_core(nimbus_core)
 target_include_directories(nimbus_core SYSTEM PUBLIC
   "${MBEDTLS_INCLUDE}" "${CJSON_INCLUDE}" "${HTTP_PARSER_INCLUDE}")
 target_compile_options(nimbus_core PUBLIC -fno-exceptions -fno-rtti -Wall -Wextra -Werror)
+target_compile_options(nimbus_core PRIVATE ${core_options})
 target_precompile_headers(nimbus_core PRIVATE
   <algorithm> <functional> <memory> <mutex> <optional> <string> <vector>)
 if(NIMBUS_TEST_HOOKS)
@@ -49,7 +64,11 @@ endif()
 
 file(GLOB port_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(nimbus ${port_sources})
-target_precompile_headers(nimbus REUSE_FROM nimbus_core)
+if(core_options)
+  target_precompile_headers(nimbus PRIVATE <algorithm> <functional> <map> <optional> <string> <vector>)
+else()
+  target_precompile_headers(nimbus REUSE_FROM nimbus_core)
+endif()
 target_link_libraries(nimbus PRIVATE
   nimbus_core littlefs "${MBEDTLS}" "${MBEDX509}" "${MBEDCRYPTO}" "${CJSON}" "${HTTP_PARSER}")
 set_target_properties(nimbus PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/static_ram.ld")

@@ -16,7 +16,7 @@ namespace nimbus::posix {
 void ControlSocket::send(std::string_view data) {
   while (!data.empty()) {
     const ssize_t sent = __real_send(socket_, data.data(), data.size(), MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) _exit(0);
+    if (sent < 0 && errno != EINTR) end_process(0);
     if (sent > 0) data.remove_prefix(sent);
   }
 }
@@ -28,7 +28,7 @@ void ControlSocket::receive() {
   msghdr message{nullptr, 0, &part, 1, extra, sizeof extra, 0};
   const ssize_t got = recvmsg(socket_, &message, 0);
   if (got < 0 && errno == EINTR) return;
-  if (got <= 0) _exit(0);
+  if (got <= 0) end_process(0);
   received_.erase(0, std::exchange(already_read_, 0));
   received_.append(chunk, got);
   if (const cmsghdr* header = CMSG_FIRSTHDR(&message)) {

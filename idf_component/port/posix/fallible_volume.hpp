@@ -2,6 +2,7 @@
 #pragma once
 
 #include "port.hpp"
+#include "scheduler.hpp"
 #include "tripwire.hpp"
 
 namespace nimbus::posix {
@@ -38,6 +39,7 @@ class FallibleVolume final : public port::Volume {
 
  private:
   bool fails(const char* call) {
+    maybe_switch();
     if (!(is_failing_ = storage_fails(counter_, call))) return false;
     // Or a firmware that tries again at once would stop the clock.
     port::sleep_ms(1);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "call_stack.hpp"
 #include "host.hpp"
 #include "panic.hpp"
 #include "sanitizer.hpp"
@@ -31,8 +32,9 @@ struct Heap::Block {
   uint32_t previous_free;
 };
 
-Heap::Heap(size_t bytes)
-    : end_(kFirstBlock + bytes / kAlignment * kAlignment),
+Heap::Heap(const char* name, size_t bytes)
+    : owners_(HeapOwners::of(name, bytes)),
+      end_(kFirstBlock + bytes / kAlignment * kAlignment),
       total_(end_ - kFirstBlock),
       free_(total_),
       lowest_free_(total_) {
@@ -99,6 +101,7 @@ void* Heap::allocate(size_t bytes) {
   block->used = true;
   unpoison(&block->next_free, bytes);
   set_free(free_ - size);
+  if (owners_) owners_->note_taken(offset_of(block), size);
   return &block->next_free;
 }
 
@@ -108,6 +111,7 @@ void Heap::release(void* payload) {
   if (!block->used || after > end_ || at(after)->previous_size != block->size) {
     panic_corrupt_heap(payload);
   }
+  if (owners_) owners_->note_given_back(offset_of(block));
   poison(payload, block->size - kHeader);
   free_ += block->size;
   block->used = false;
@@ -143,6 +147,7 @@ void Heap::set_free(size_t bytes) {
 void Heap::restart_lowest_free() {
   lowest_free_ = free_;
   lowest_largest_block_ = largest_block();
+  if (owners_) owners_->forget_peak();
 }
 
 bool Heap::owns(const void* payload) const { return payload > arena_ && payload < arena_ + end_; }
@@ -169,6 +174,9 @@ size_t Heap::largest_block() const {
 void* log_if_refused(void* block, size_t bytes, const char* heap) {
   if (!block && bytes) {
     log_warning("heap", "allocation failed: size=%zu heap=%s task=%s", bytes, heap, running_task());
+    if (has_setting("NIMBUS_HEAP_OWNERS")) {
+      write_note({"refused", heap, std::to_string(bytes)}, current_site());
+    }
   }
   return block;
 }

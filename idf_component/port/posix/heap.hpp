@@ -4,13 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "heap_owners.hpp"
 #include "port.hpp"
 
 namespace nimbus::posix {
 
 class Heap {
  public:
-  explicit Heap(size_t bytes);
+  Heap(const char* name, size_t bytes);
 
   void* allocate(size_t bytes);
   void release(void* payload);
@@ -34,6 +35,7 @@ class Heap {
   size_t largest_block() const;
   void set_free(size_t bytes);
 
+  HeapOwners* const owners_;
   char* arena_;
   uint32_t end_;
   size_t total_;

@@ -8,6 +8,8 @@
 #include <cstring>
 #include <initializer_list>
 
+extern "C" void __gcov_dump();
+
 namespace nimbus::posix {
 
 bool charging_device = false;
@@ -22,6 +24,14 @@ const char* setting(const char* name) {
 }
 
 int64_t number_setting(const char* name) { return std::strtoll(setting(name), nullptr, 10); }
+
+void end_process(int status) {
+#ifdef NIMBUS_DEBUG
+  charging_device = false;
+  if (has_setting("GCOV_PREFIX")) __gcov_dump();
+#endif
+  _exit(status);
+}
 
 void host_failure(const char* what) {
   for (const char* part : {what, ": ", static_cast<const char*>(std::strerror(errno)), "\n"}) {

@@ -6,7 +6,10 @@
 #include <cerrno>
 #include <utility>
 
+#include "debugger.hpp"
+#include "heap_owners.hpp"
 #include "host.hpp"
+#include "inspection.hpp"
 #include "tripwire.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
@@ -57,7 +60,14 @@ void Lockstep::report(const char* state) {
 
 void Lockstep::obey() {
   std::string line;
-  while ((line = control_.read_line()) == "branch") control_.branch();
+  while (!std::isdigit((line = control_.read_line())[0])) {
+    if (line == "branch") control_.branch();
+    if (line == "debug") stop_for_debugger();
+    if (line != "inspect") continue;
+    note_tasks("task");
+    HeapOwners::note_all();
+    control_.send("\n");
+  }
   std::string_view rest = line;
   const auto number = [&] { return parse_integer(take_until(rest, ' ')).value_or(0); };
   limit_us_ = number();
@@ -83,6 +93,7 @@ void Lockstep::request_reset() {
   // The reset clears this figure, and the firmware has had no chance to print it.
   const size_t lowest = port::heap_stats(port::Memory::Internal).lowest_free;
   log_info("port", "reset with minheap=%zu", lowest);
+  HeapOwners::note_all();
   report("reset");
   control_.read_line();
 }

@@ -7,7 +7,11 @@
 //
 // Each is a line of numbers, followed by the bytes that it counts. A connection is a running number
 // * 65536 + the port that the firmware dialled, or 0 for its own server. It is open or closed, and
-// is listed only when it has changed. The line `branch` asks for a copy of the device.
+// is listed only when it has changed.
+//
+// In place of its line the harness may send `branch` for a copy of the device, `inspect` for notes
+// on the tasks and the heaps, or `debug` to stop it. The firmware sends `debug` to have gdb
+// started.
 #pragma once
 
 #include <map>
@@ -27,6 +31,7 @@ class Lockstep final : public Outside {
   void idle(int64_t wake_us, const std::vector<port::Watch>& watches) override;
   bool is_ready(int socket, bool writable) override;
   void uart_write(std::string_view bytes) override { uart_output_ += bytes; }
+  void ask_for_debugger() override { control_.send("debug\n"); }
 
   int bind(int socket, const sockaddr* address, socklen_t length) override;
   int listen(int socket) override;

@@ -2,11 +2,13 @@
 #include <random>
 
 #include "app/firmware.hpp"
+#include "debugger.hpp"
 #include "free_running.hpp"
 #include "host.hpp"
 #include "lockstep.hpp"
 #include "panic.hpp"
 #include "port.hpp"
+#include "sanitizer.hpp"
 #include "scheduler.hpp"
 #include "util/log.hpp"
 
@@ -31,6 +33,7 @@ void restart() {
 }
 
 void uart_write(std::initializer_list<std::string_view> parts) {
+  posix::maybe_switch();
   posix::HostScope host;
   for (const std::string_view part : parts) posix::outside().uart_write(part);
 }
@@ -56,6 +59,8 @@ void random_bytes(void* out, size_t length) {
 int main() {
   using namespace nimbus;
   posix::install_panic_handlers();
+  posix::prepare_sanitizer();
+  posix::prepare_debugger();
   const bool was_running = posix::has_setting("NIMBUS_SOFT_RESET");
   print_line("ESP-ROM:esp32s3-20210327\r\nBuild:Mar 27 2021");
   print_line(was_running ? "rst:0xc (RTC_SW_CPU_RST)" : "rst:0x1 (POWERON)",

@@ -3,11 +3,15 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <optional>
+#include <unordered_map>
 #include <utility>
 
 #include "heap.hpp"
 #include "host.hpp"
 #include "port.hpp"
+#include "sanitizer.hpp"
+#include "scheduler.hpp"
 #include "tripwire.hpp"
 
 extern "C" {
@@ -27,9 +31,10 @@ constexpr size_t kSmallObject = 128;
 void* (*tls_calloc)(size_t, size_t) = nullptr;
 
 Heap& heap_of(port::Memory memory) {
-  static Heap internal(std::max<int64_t>(
-      0, number_setting("NIMBUS_INTERNAL_HEAP") - (nimbus_static_end - nimbus_static_start)));
-  static Heap psram(number_setting("NIMBUS_PSRAM"));
+  static Heap internal("internal",
+                       std::max<int64_t>(0, number_setting("NIMBUS_INTERNAL_HEAP") -
+                                                (nimbus_static_end - nimbus_static_start)));
+  static Heap psram("psram", number_setting("NIMBUS_PSRAM"));
   return memory == port::Memory::Internal ? internal : psram;
 }
 
@@ -38,6 +43,44 @@ Heap* owner_of(const void* block) {
     if (heap_of(memory).owns(block)) return &heap_of(memory);
   }
   return nullptr;
+}
+
+// A sanitizer knows who allocated and freed a block only if that came from its own malloc. So
+// the firmware gets such a block, and its twin on the device's heap keeps the figures right.
+struct Twin {
+  void* charged;
+  size_t bytes;
+};
+
+std::unordered_map<void*, Twin>& twins() {
+  static auto& instance = *new std::unordered_map<void*, Twin>;
+  return instance;
+}
+
+// The table's own nodes are freed by way of the table.
+struct InTable {
+  InTable() { is_entered = true; }
+  ~InTable() { is_entered = false; }
+  static inline bool is_entered = false;
+};
+
+void* hand_out(void* block, size_t bytes) {
+  if (!kSanitized || !block || TlsScope::is_entered()) return block;
+  void* watched = __real_malloc(bytes);
+  HostScope host;
+  const InTable inside;
+  twins()[watched] = {block, bytes};
+  return watched;
+}
+
+std::optional<Twin> twin_of(void* block, bool forgets) {
+  if (!kSanitized || InTable::is_entered) return std::nullopt;
+  HostScope host;
+  const InTable inside;
+  const auto found = twins().find(block);
+  const auto twin = found == twins().end() ? std::nullopt : std::optional(found->second);
+  if (twin && forgets) twins().erase(found);
+  return twin;
 }
 
 // ESP-IDF gives mbedTLS a small send buffer, and distributions a full-size one. So that buffer
@@ -73,12 +116,14 @@ void* allocate_for_tls(size_t count, size_t size) {
 // As ESP-IDF's malloc: the preferred heap for that size, then the other.
 void* allocate_anywhere(size_t bytes) {
   if (!charging_device) return __real_malloc(bytes);
+  maybe_switch();
   if (allocation_fails(bytes)) return nullptr;
   Heap& internal = heap_of(port::Memory::Internal);
   Heap& psram = heap_of(port::Memory::Psram);
   const bool small = bytes < kSmallObject;
   void* block = (small ? internal : psram).allocate(bytes);
-  return block ? block : log_if_refused((small ? psram : internal).allocate(bytes), bytes, "any");
+  if (!block) block = log_if_refused((small ? psram : internal).allocate(bytes), bytes, "any");
+  return hand_out(block, bytes);
 }
 
 }  // namespace
@@ -87,15 +132,18 @@ void* allocate_anywhere(size_t bytes) {
 namespace nimbus::port {
 
 void* allocate(Memory memory, size_t bytes) {
+  posix::maybe_switch();
   if (posix::allocation_fails(bytes)) return nullptr;
   const char* name = memory == Memory::Internal ? "internal" : "psram";
-  return posix::log_if_refused(posix::heap_of(memory).allocate(bytes), bytes, name);
+  void* block = posix::log_if_refused(posix::heap_of(memory).allocate(bytes), bytes, name);
+  return posix::hand_out(block, bytes);
 }
 
 void release(void* block) {
   if (!block) return;
   posix::Heap* heap = posix::owner_of(block);
   if (heap) return heap->release(block);
+  if (const auto twin = posix::twin_of(block, true)) release(twin->charged);
   if (auto* buffer = posix::send_buffer_at(block)) release(std::exchange(*buffer, {}).charged);
   __real_free(block);
 }
@@ -128,15 +176,18 @@ void __wrap_free(void* block) { nimbus::port::release(block); }
 void* __wrap_calloc(size_t count, size_t size) {
   using namespace nimbus::posix;
   const TlsScope tls;
+  const Uninterrupted whole;
   return charging_device && tls_calloc ? allocate_for_tls(count, size) : __real_calloc(count, size);
 }
 
 void* __wrap_realloc(void* block, size_t bytes) {
   if (!block) return allocate_anywhere(bytes);
   const nimbus::posix::Heap* heap = nimbus::posix::owner_of(block);
-  if (!heap) return __real_realloc(block, bytes);
+  const auto twin = nimbus::posix::twin_of(block, false);
+  if (!heap && !twin) return __real_realloc(block, bytes);
+  const size_t kept = std::min(bytes, twin ? twin->bytes : heap->payload_size(block));
   void* moved = allocate_anywhere(bytes);
-  if (moved) std::memcpy(moved, block, std::min(bytes, heap->payload_size(block)));
+  if (moved) std::memcpy(moved, block, kept);
   if (moved || bytes == 0) nimbus::port::release(block);
   return moved;
 }

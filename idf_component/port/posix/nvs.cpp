@@ -55,6 +55,8 @@ bool store(NvsContents contents) {
 }  // namespace
 
 std::optional<std::string> nvs_get(const char* space, const char* key, NvsType type) {
+  maybe_switch();
+  const Uninterrupted whole;
   const NvsValue* value = find(space, key, type);
   return value ? std::optional(value->data) : std::nullopt;
 }

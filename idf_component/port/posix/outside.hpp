@@ -38,6 +38,7 @@ class Outside {
   virtual void idle(int64_t wake_us, const std::vector<port::Watch>& watches) = 0;
   virtual bool is_ready(int socket, bool writable) = 0;
   virtual void uart_write(std::string_view bytes) = 0;
+  virtual void ask_for_debugger() {}
   [[noreturn]] void reset() {
     for (;;) request_reset();
   }

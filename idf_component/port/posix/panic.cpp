@@ -9,7 +9,9 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "debugger.hpp"
 #include "host.hpp"
+#include "inspection.hpp"
 #include "outside.hpp"
 #include "sanitizer.hpp"
 #include "scheduler.hpp"
@@ -20,7 +22,7 @@ namespace {
 
 // The host is many times faster than the chip, so this much of its CPU time is far beyond 8 s.
 // Sanitized code is slower, and a report must not be cut short.
-constexpr int kSpinSeconds = kSanitized ? 20 : 2;
+constexpr int kSpinSeconds = kInstrumented ? 20 : 2;
 constexpr int kFramesMax = 32;
 // The handler and its helpers.
 constexpr int kOwnFrames = 2;
@@ -77,11 +79,13 @@ bool is_spinning() {
 
 void on_signal(int signal, siginfo_t* details, void* context) {
   if (signal == SIGPROF && !is_spinning()) return;
-  charging_device = false;
+  HostScope host;
+  stop_for_debugger();
   unsigned frames[kFramesMax] = {};
   const int count = collect_frames(frames);
   if (signal == SIGPROF || signal == SIGALRM) {
     report_watchdog();
+    note_tasks("watchdog");
   } else if (signal == SIGABRT) {
     print("\r\nabort() was called at PC 0x%08x on core 0", frames[0]);
   } else if (signal == SIGSEGV && is_in_stack_guard(details->si_addr)) {
@@ -116,7 +120,7 @@ void install_panic_handlers() {
   sigemptyset(&action.sa_mask);
   sigaddset(&action.sa_mask, SIGPROF);
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGALRM, SIGPROF}) {
-    sigaction(signal, &action, nullptr);
+    handle_signal(signal, action);
   }
   watch_for_spinning();
 }

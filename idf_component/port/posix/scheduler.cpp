@@ -1,61 +1,37 @@
 #include "scheduler.hpp"
 
 #include <sys/mman.h>
-#include <ucontext.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <cstring>
-#include <deque>
-#include <limits>
+#include <random>
 #include <utility>
 #include <vector>
 
+#include "debugger.hpp"
 #include "host.hpp"
 #include "outside.hpp"
 #include "panic.hpp"
-#include "port.hpp"
 #include "sanitizer.hpp"
+#include "task.hpp"
+#include "tripwire.hpp"
 
 namespace nimbus {
-
-struct port::Mutex::State {
-  bool held = false;
-};
-
-struct port::Signal::State {
-  bool notified = false;
-};
-
 namespace posix {
 namespace {
 
-constexpr int64_t kNever = std::numeric_limits<int64_t>::max();
 constexpr size_t kGuardBytes = 64 * 1024;
-// Sanitized frames are far larger than the chip's.
-constexpr size_t kStackFactor = kSanitized ? 16 : 1;
+// Instrumented frames are far larger than the chip's.
+constexpr size_t kStackFactor = kInstrumented ? 16 : 1;
 constexpr char kStackPaint = static_cast<char>(0xA5);
-
-// What a blocked task waits for. Any one of these wakes it.
-struct Wait {
-  int64_t until_us = 0;
-  const port::Watch* watches = nullptr;
-  size_t watch_count = 0;
-  const bool* mutex_held = nullptr;
-  bool uart = false;
-};
-
-struct Task {
-  const char* name;
-  std::function<void()> body;
-  char* stack;
-  size_t stack_bytes;
-  Wait wait;
-  ucontext_t context;
-};
+// A task that is due this soon is at work, on the card or the flash.
+constexpr int64_t kLongestStallUs = 5000;
 
 std::deque<Task> tasks;
 Task* running = nullptr;
+Task* displaced = nullptr;
 ucontext_t scheduler_context;
 StackRange scheduler_stack;
 volatile uint64_t idles = 0;
@@ -68,11 +44,9 @@ struct {
   bool expired = false;
 } watchdog;
 
-int64_t after_ms(int64_t duration) { return outside().now_us() + duration * 1000; }
-
 bool is_satisfied(const Wait& wait) {
   if (outside().now_us() >= wait.until_us) return true;
-  if (wait.mutex_held && !*wait.mutex_held) return true;
+  if (wait.lock && !wait.lock->holder) return true;
   if (wait.uart && !outside().uart_input.empty()) return true;
   return std::any_of(wait.watches, wait.watches + wait.watch_count, [](const port::Watch& watch) {
     return watch.signal ? watch.signal->state->notified
@@ -80,20 +54,9 @@ bool is_satisfied(const Wait& wait) {
   });
 }
 
-void block(const Wait& wait) {
-  if (!running) return;
-  HostScope host;
-  running->wait = wait;
-  void* const state = leave_stack(scheduler_stack);
-  swapcontext(&running->context, &scheduler_context);
-  enter_stack(state);
-  // Raised from here, so that the backtrace shows where the starved task is stuck.
-  if (watchdog.expired) panic_watchdog();
-}
-
 void resume(Task& task) {
   running = &task;
-  void* const state = leave_stack({task.stack, task.stack_bytes});
+  void* const state = leave_stack({task.stack, task.stack_bytes}, task.fiber);
   swapcontext(&scheduler_context, &task.context);
   enter_stack(state);
   running = nullptr;
@@ -102,6 +65,7 @@ void resume(Task& task) {
 void enter_task() {
   scheduler_stack = enter_stack(nullptr);
   charging_device = true;
+  running->wait = {kRunning};
   running->body();
   // FreeRTOS also aborts when a task returns.
   std::abort();
@@ -119,23 +83,85 @@ void idle() {
   outside().idle(wake_us, watches);
 }
 
+uint64_t draw() {
+  static uint64_t seed = 0;
+  static std::mt19937_64 generator;
+  if (std::exchange(seed, schedule_seed()) != seed) generator.seed(seed);
+  return generator();
+}
+
+bool resume_in_order() {
+  bool ran = false;
+  // By index, because a task may start another.
+  for (size_t index = 0; index < tasks.size(); ++index) {
+    if (!is_satisfied(tasks[index].wait)) continue;
+    resume(tasks[index]);
+    ran = true;
+  }
+  return ran;
+}
+
+bool resume_any() {
+  Task* chosen = nullptr;
+  size_t ready = 0;
+  for (Task& task : tasks) {
+    if (&task != displaced && is_satisfied(task.wait) && draw() % ++ready == 0) chosen = &task;
+  }
+  if (!chosen && displaced && is_satisfied(displaced->wait)) chosen = displaced;
+  displaced = nullptr;
+  if (chosen) resume(*chosen);
+  return chosen;
+}
+
 }  // namespace
 
+std::deque<Task>& all_tasks() { return tasks; }
+
+Task& current_task() {
+  static Task main{"main", nullptr, nullptr, 0, {}, {}, nullptr};
+  return running ? *running : main;
+}
+
+int64_t after_ms(int64_t duration) { return outside().now_us() + duration * 1000; }
+
+void block(const Wait& wait) {
+  if (!running) return;
+  HostScope host;
+  const int own_errno = errno;
+  running->wait = wait;
+  void* const state = leave_stack(scheduler_stack, nullptr);
+  swapcontext(&running->context, &scheduler_context);
+  enter_stack(state);
+  errno = own_errno;
+  // Raised from here, so that the backtrace shows where the starved task is stuck.
+  if (watchdog.expired) panic_watchdog();
+  running->wait = {kRunning};
+}
+
+void maybe_switch(Moment moment) {
+  if (!schedule_seed() || !running || !charging_device || Uninterrupted::depth) return;
+  HostScope host;
+  // Some faults need a switch at every chance, and others a long run without one.
+  constexpr uint64_t kOneIn[][2] = {{1, 512}, {2, 64}, {4, 4}, {16, 32}};
+  if (draw() % kOneIn[schedule_seed() % 4][moment == Moment::Other]) return;
+  const int64_t now = outside().now_us();
+  int64_t due = kNever;
+  for (const Task& task : tasks) {
+    if (&task != running) due = std::min(due, is_satisfied(task.wait) ? now : task.wait.until_us);
+  }
+  if (due > now && (due > now + kLongestStallUs || draw() % 4)) return;
+  displaced = running;
+  block({due});
+}
+
 void run_tasks() {
-  charging_device = false;
+  HostScope host;
   for (;;) {
     if (outside().now_us() >= watchdog.deadline_us) {
       watchdog.expired = true;
       resume(*watchdog.task);
     }
-    bool ran = false;
-    // By index, because a task may start another.
-    for (size_t index = 0; index < tasks.size(); ++index) {
-      if (!is_satisfied(tasks[index].wait)) continue;
-      resume(tasks[index]);
-      ran = true;
-    }
-    if (!ran) idle();
+    if (!(schedule_seed() ? resume_any() : resume_in_order())) idle();
   }
 }
 
@@ -180,6 +206,8 @@ void start_task(const char* name, size_t stack_bytes, std::function<void()> body
   task.body = std::move(body);
   task.stack = static_cast<char*>(mapped) + kGuardBytes;
   task.stack_bytes = stack_bytes;
+  task.fiber = new_fiber(name);
+  list_for_debugger(task);
   std::memset(task.stack, kStackPaint, stack_bytes);
   getcontext(&task.context);
   task.context.uc_stack = {task.stack, 0, stack_bytes};
@@ -199,23 +227,15 @@ __attribute__((no_sanitize_address)) size_t stack_headroom(const char* name) {
   return 0;
 }
 
-Mutex::Mutex() : state_(new State) {}
-Mutex::~Mutex() { delete state_; }
-void Mutex::unlock() { state_->held = false; }
-
-void Mutex::lock() {
-  while (state_->held) block({kNever, nullptr, 0, &state_->held});
-  state_->held = true;
-}
-
-bool Mutex::try_lock_for_ms(int64_t timeout) {
-  if (state_->held) block({after_ms(timeout), nullptr, 0, &state_->held});
-  return !std::exchange(state_->held, true);
-}
+const char* task_name() { return running_task(); }
 
 Signal::Signal() : state(new State) {}
 Signal::~Signal() { delete state; }
-void Signal::notify() { state->notified = true; }
+
+void Signal::notify() {
+  state->notified = true;
+  maybe_switch(Moment::Synchronising);
+}
 
 void wait_any(const Watch* watches, size_t count, int64_t timeout_ms) {
   block({after_ms(timeout_ms), watches, count});
@@ -242,6 +262,7 @@ int64_t watchdog_longest_gap_ms() { return watchdog.longest_gap_us / 1000; }
 size_t uart_read(char* out, size_t capacity, int64_t timeout_ms) {
   std::string& input = outside().uart_input;
   if (input.empty()) block({after_ms(timeout_ms), nullptr, 0, nullptr, true});
+  HostScope host;
   const size_t length = input.copy(out, capacity);
   input.erase(0, length);
   return length;

@@ -8,6 +8,7 @@
 #include "hosts.hpp"
 #include "outside.hpp"
 #include "port.hpp"
+#include "scheduler.hpp"
 
 using namespace nimbus;
 using posix::HostScope;
@@ -72,10 +73,13 @@ int __wrap_connect(int socket, const sockaddr* address, socklen_t length) {
 }
 
 ssize_t __wrap_send(int socket, const void* data, size_t length, int) {
+  posix::maybe_switch();
   return outside().send(socket, data, length);
 }
 
 ssize_t __wrap_recv(int socket, void* out, size_t capacity, int) {
+  posix::maybe_switch();
+  HostScope host;
   return outside().recv(socket, out, capacity);
 }
 

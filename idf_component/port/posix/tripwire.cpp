@@ -36,6 +36,8 @@ struct Shared {
   // Whether every later event of the counter that has tripped fails too.
   int64_t stays;
   int64_t is_tracing;
+  int64_t schedule_seed;
+  int64_t watches_locks;
 };
 
 bool is_in_tls = false;
@@ -52,6 +54,7 @@ Shared* shared() {
 }
 
 Counter& counter_named(const char* name, const char* suffix) {
+  HostScope host;
   char whole[sizeof(Counter::name)] = {};
   std::strncat(std::strncat(whole, name, 16), suffix, 8);
   for (Counter& counter : shared()->counters) {
@@ -71,7 +74,10 @@ bool trips(const char* name, const char* suffix = "") {
   }
   Counter& counter = *last;
   ++counter.count;
-  if (shared()->is_tracing) write_trace(counter.name, {uint64_t(counter.count), current_site()});
+  if (shared()->is_tracing) {
+    HostScope host;
+    write_trace(counter.name, {uint64_t(counter.count), current_site()});
+  }
   if (counter.trips_at <= 0) return false;
   return shared()->stays ? counter.count >= counter.trips_at : counter.count == counter.trips_at;
 }
@@ -108,6 +114,9 @@ bool storage_fails(const char* counter, const char* call) {
 
 void note_request() { trips("request"); }
 
+uint64_t schedule_seed() { return shared() ? shared()->schedule_seed : 0; }
+bool watches_locks() { return shared() && shared()->watches_locks; }
+
 Blockage blockage_at(uint16_t port) {
   if (!shared()) return Blockage::None;
   for (const BlockedPort& each : shared()->blocked) {
@@ -118,5 +127,6 @@ Blockage blockage_at(uint16_t port) {
 
 TlsScope::TlsScope() { is_in_tls = true; }
 TlsScope::~TlsScope() { is_in_tls = false; }
+bool TlsScope::is_entered() { return is_in_tls; }
 
 }  // namespace nimbus::posix

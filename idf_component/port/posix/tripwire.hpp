@@ -19,6 +19,10 @@ bool storage_fails(const char* counter, const char* call);
 // The firmware is sending to a service.
 void note_request();
 
+// 0 for the usual order of the tasks.
+uint64_t schedule_seed();
+bool watches_locks();
+
 // Loopback always answers, so the harness lists the ports at which a real network would not.
 enum class Blockage : int32_t { None, Refused, Silent };
 Blockage blockage_at(uint16_t port);
@@ -29,6 +33,7 @@ class TlsScope {
   TlsScope();
   ~TlsScope();
   TlsScope(const TlsScope&) = delete;
+  static bool is_entered();
 };
 
 }  // namespace nimbus::posix

@@ -40,6 +40,7 @@ class Kernel:
         self._watchdog_deadline_us: float = math.inf
         self._fed_us = 0
         self.longest_watchdog_gap_us = 0
+        self._locks: dict[str, Mutex] = {}
 
     @property
     def running_task(self) -> str:
@@ -51,6 +52,10 @@ class Kernel:
 
     def start(self, name: str, body: Callable[[], object]) -> None:
         self._tasks.append(_Task(name, greenlet(body)))
+
+    def named_lock(self, name: str) -> "Mutex":
+        """For a lock that is a static variable in the C++."""
+        return self._locks.setdefault(name, Mutex(self))
 
     def block(self, condition: Condition, timeout_us: float) -> None:
         """Let the other tasks run until `condition` holds or the time is up."""

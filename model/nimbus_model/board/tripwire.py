@@ -13,7 +13,7 @@ from pathlib import Path
 from traceback import walk_stack
 from typing import NamedTuple
 
-WRITE, REQUEST = "write", "request"
+WRITE, REQUEST, SCHEDULE = "write", "request", "schedule"
 STORAGE = ("card", "flash", "nvs")
 BLOCKED_PORTS_MAX = 8
 
@@ -25,6 +25,14 @@ class Event(NamedTuple):
     counter: str
     # Counted from the last `arm`.
     number: int
+    site: Site
+
+
+class Note(NamedTuple):
+    """What the POSIX port says of a task, a lock or a heap."""
+
+    kind: str
+    words: list[str]
     site: Site
 
 
@@ -54,6 +62,8 @@ class Counters(ctypes.Structure):
         ("counters", _Counter * 128),
         ("stays", ctypes.c_int64),
         ("is_tracing", ctypes.c_int64),
+        ("schedule_seed", ctypes.c_int64),
+        ("watches_locks", ctypes.c_int64),
     )
 
 
@@ -81,7 +91,8 @@ class Tripwire:
         # Each is a counter with the count at which it trips.
         self._armed, self._cut_at = (WRITE, 0), 0
         self._events: list[Event] = []
-        self._sites: dict[bytes, Site] = {}
+        self._notes: list[Note] = []
+        self._sites: dict[bytes, Site] = {b"0": ()}
 
     def close(self) -> None:
         if self.path:
@@ -93,8 +104,15 @@ class Tripwire:
 
     def saved(self) -> Callable[[], object]:
         """Returns the function that undoes what a forked process does to the shared counts."""
+        self._read_trace()
         copy = bytes(self._state)
-        return lambda: ctypes.memmove(ctypes.addressof(self._state), copy, len(copy))
+
+        def restore() -> None:
+            ctypes.memmove(ctypes.addressof(self._state), copy, len(copy))
+            if self.trace_path:
+                self._trace.truncate(0)
+
+        return restore
 
     def arm(self, counter: str = WRITE, number: int = 0, stays: bool = False) -> None:
         """Counts from zero again. A counter is `write`, a storage, a task, or a task and `.tls`."""
@@ -134,13 +152,21 @@ class Tripwire:
     def take_events(self) -> list[Event]:
         """What has been counted since the last call. The first call starts the trace."""
         self._state.is_tracing = 1
+        self._read_trace()
         events, self._events = self._events, []
-        for word, first, *rest in map(bytes.split, self._take_trace_lines()):
-            if word == b"site":
-                self._sites[first] = tuple(map(int, rest))
-            else:
-                events.append(self._event(word.decode(), int(first), self._sites[rest[0]]))
         return events
+
+    def take_notes(self) -> list[Note]:
+        self._read_trace()
+        notes, self._notes = self._notes, []
+        return notes
+
+    def watch_locks(self) -> None:
+        self._state.watches_locks = 1
+
+    def schedule(self, seed: int) -> None:
+        """0 is the usual order of the tasks."""
+        self._state.schedule_seed = seed
 
     @property
     def is_cut_due(self) -> bool:
@@ -219,10 +245,19 @@ class Tripwire:
         planned = (self._cut_at, trips_at * (name == WRITE))
         writes.trips_at = min((at for at in planned if at > writes.count), default=0)
 
-    def _take_trace_lines(self) -> list[bytes]:
+    def _read_trace(self) -> None:
         if not self.trace_path:
-            return []
+            return
         self._trace.seek(0)
         lines = self._trace.read().splitlines()
         self._trace.truncate(0)
-        return lines
+        for line in lines:
+            if line.startswith(b"!"):
+                kind, *words, site = line[1:].decode(errors="replace").split("\t")
+                self._notes.append(Note(kind, words, self._sites[site.encode()]))
+            elif line.startswith(b"site "):
+                _, name, *addresses = line.split()
+                self._sites[name] = tuple(map(int, addresses))
+            else:
+                counter, total, name = line.rsplit(b" ", 2)
+                self._events.append(self._event(counter.decode(), int(total), self._sites[name]))

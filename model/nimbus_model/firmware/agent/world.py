@@ -39,7 +39,7 @@ class World:
         self.jobs = Jobs(board, self.calendar, options)
         self.media: PendingMedia | None = None
         self.files = Files(board.card, options) if board.card else None
-        self.skills = Skills(board.card, options) if board.card else None
+        self.skills = Skills(board.card, options, board.kernel) if board.card else None
 
     @property
     def has_heap_for_work(self) -> bool:

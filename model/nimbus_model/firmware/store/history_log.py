@@ -10,6 +10,7 @@ from itertools import islice
 from typing import NamedTuple, Self
 
 from nimbus_model.board.board import Board
+from nimbus_model.board.kernel import Mutex
 from nimbus_model.board.volume import Volume
 from nimbus_model.firmware.store.blobs import store_blob
 from nimbus_model.firmware.store.journal import Journal, is_nearly_full, make_parent_folders
@@ -96,6 +97,8 @@ def segment_of_date(time: int) -> int:
 
 class HistoryLog:
     def __init__(self, board: Board, volume: Volume, is_card: bool, options: Options) -> None:
+        # Held while a day's file moves to the archive, and by whoever looks for such a file.
+        self._moving = Mutex(board.kernel)
         self._board, self._volume, self._on_card, self._options = board, volume, is_card, options
         self._folder = "/mem/episodic" if is_card else "/data/episodic"
         card_rows = sys.maxsize if options.history_scan == "whole" else _CARD_INDEX_ROWS
@@ -186,9 +189,10 @@ class HistoryLog:
             archived = self._path_of(segment, archived=True)
             if not moved:
                 make_parent_folders(self._volume, archived, self._options)
-            if not self._volume.rename(self._path_of(segment, archived=False), archived):
-                break
-            self._newest_archived, self._open_journal = segment, None
+            with self._moving:
+                if not self._volume.rename(self._path_of(segment, archived=False), archived):
+                    break
+                self._newest_archived, self._open_journal = segment, None
             moved += 1
         return moved
 
@@ -208,6 +212,12 @@ class HistoryLog:
         ]
 
     def walk_back(
+        self, at: Position, oldest: int, effort: Effort, visit: Callable[[json.Object], bool]
+    ) -> Walk:
+        with self._moving:
+            return self._walk_files(at, oldest, effort, visit)
+
+    def _walk_files(
         self, at: Position, oldest: int, effort: Effort, visit: Callable[[json.Object], bool]
     ) -> Walk:
         segments = self._list_segments()
@@ -275,7 +285,8 @@ class HistoryLog:
         return json.dump(row)
 
     def _read(self, row: _Row) -> json.Json:
-        return self._journal_of(row.segment).read_at(row.offset, row.length)
+        with self._moving:
+            return self._journal_of(row.segment).read_at(row.offset, row.length)
 
     def _path_of(self, segment: int, archived: bool) -> str:
         digits = f"{segment:08}"

@@ -16,6 +16,8 @@ class Note(NamedTuple):
 class NoteFile:
     def __init__(self, board: Board, stem: str, options: Options) -> None:
         self._journal = Journal(board, board.flash, f"/data/{stem}.jsonl", options)
+        # A read takes several calls, between which a save must not replace the file.
+        self._lock = board.kernel.named_lock("notes")
 
     @classmethod
     def running_memory(cls, board: Board, space: str, options: Options) -> Self:
@@ -36,9 +38,11 @@ class NoteFile:
             notes.append(Note(json.text(record, "text"), json.integer(record, "through") or 0))
             return True
 
-        self._journal.read(keep)
+        with self._lock:
+            self._journal.read(keep)
         return notes[-1]
 
     def save(self, note: Note) -> bool:
         record = note._asdict() if note.through else {"text": note.text}
-        return self._journal.rewrite([record])
+        with self._lock:
+            return self._journal.rewrite([record])

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from nimbus_model.board.kernel import Kernel, Mutex
 from nimbus_model.board.volume import Volume
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.store.shelf import Shelf, is_plain_name, read_part
@@ -33,15 +34,18 @@ class Skill(NamedTuple):
 
 
 class Skills:
-    def __init__(self, card: Volume, options: Options) -> None:
+    def __init__(self, card: Volume, options: Options, kernel: Kernel) -> None:
         self._shelf, self._options = Shelf(card, "/mem/skills"), options
+        # A file changes its name while it is replaced, and a reader would miss it.
+        self._lock = Mutex(kernel)
 
     def has(self, name: str) -> bool:
         return is_plain_name(name, ID_MAX) and not self._shelf.surely_lacks(name)
 
     def find(self, name: str) -> Skill | None:
-        file = self._shelf.find(name) if is_plain_name(name, ID_MAX) else None
-        stored = json.parse((file and read_part(file, 0, _FILE_MAX)) or b"")
+        with self._lock:
+            file = self._shelf.find(name) if is_plain_name(name, ID_MAX) else None
+            stored = json.parse((file and read_part(file, 0, _FILE_MAX)) or b"")
         if json.integer(stored, "version") != 1:
             return None
         is_agents = json.text(stored, "created_by") != "owner"
@@ -58,7 +62,10 @@ class Skills:
         if not skill.is_approved and pending >= _PENDING_MAX:
             return "4 skills already await approval"
         content = json.dump({"version": 1, **skill.to_json(), "md": skill.text})
-        return "" if self._shelf.put(skill.id, content, self._options) else "it could not be stored"
+        with self._lock:
+            is_stored = self._shelf.put(skill.id, content, self._options)
+        return "" if is_stored else "it could not be stored"
 
     def remove(self, name: str) -> bool:
-        return self.has(name) and self._shelf.remove(name)
+        with self._lock:
+            return self.has(name) and self._shelf.remove(name)

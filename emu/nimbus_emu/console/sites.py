@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 from nimbus_emu.console.backtrace import CannotDecode, Elf, brief
-from nimbus_emu.targets.base import Backend
 from nimbus_model.board.tripwire import Site
 
 _MODEL = "/nimbus_model/firmware/"
@@ -13,14 +13,14 @@ _NOT_THE_FIRMWARE = ("port/posix/", "/include/", "/littlefs-")
 
 
 class Sites:
-    def __init__(self, backend: Backend, sites: Iterable[Site]) -> None:
+    def __init__(self, elf: Path | None, sources: Path, sites: Iterable[Site]) -> None:
         addresses = {
             f"0x{each:08x}" for site in set(sites) for each in site if isinstance(each, int)
         }
         places: dict[str, str] = {}
-        if backend.elf and addresses:
+        if elf and addresses:
             with suppress(CannotDecode):
-                places = Elf(backend.elf, backend.project.sources).decode(addresses)
+                places = Elf(elf, sources).decode(addresses)
         self._places = {int(address, 16): brief(place) for address, place in places.items()}
         self.frames = cache(self._frames)
 
@@ -28,6 +28,9 @@ class Sites:
         """The firmware's own, innermost first, as `function at file:line`."""
         places = (each if isinstance(each, str) else self._places.get(each, "") for each in site)
         return tuple(each for each in places if is_firmware(each))
+
+    def lines(self, site: Site, most: int = 8) -> list[str]:
+        return [f"  {frame}" for frame in self.frames(site)[:most]]
 
     def without_libraries(self, site: Site) -> Site:
         """Of a library's frames, only the innermost is kept."""
