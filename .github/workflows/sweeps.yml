@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        kind: [power, storage, alloc, network]
+        kind: [power, storage, alloc, network, schedule]
         shard: [1, 2, 3]
     steps:
       - uses: actions/checkout@v6
@@ -34,3 +34,22 @@ jobs:
         with:
           name: ${{ matrix.kind }}-${{ matrix.shard }}
           path: points.json
+  detectors:
+    runs-on: ubuntu-latest
+    container: python:3.11-bookworm
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        detector: [--races, --sanitize]
+    steps:
+      - uses: actions/checkout@v6
+      - name: Install
+        run: |
+          . scripts/environment.sh
+          install_packages g++ libmbedtls-dev libcjson-dev libhttp-parser-dev
+          install_project '.[dev]'
+      - name: Run the shipped suite
+        env:
+          DETECTOR: ${{ matrix.detector }}
+        run: .venv/bin/nimbus-emu run "$DETECTOR" -n 4

@@ -53,14 +53,25 @@ def test_a_schedule_finds_a_read_that_a_save_tears(cli, copy):
 @pytest.mark.parametrize("file", ["agent/inbox.cpp", "web/web_chat.cpp"])
 def test_a_removed_lock_is_a_race_with_both_stacks(cli, copy, file):
     copy.change(file, LOCK, "")
-    result = cli("run", SHIPPED / "http/during-a-turn.yaml", SHIPPED / "console/full-queue.yaml", SHIPPED / "turn/three-channels.yaml", "--races", "--firmware", copy.folder)
+    result = cli(
+        "run",
+        SHIPPED / "http/during-a-turn.yaml",
+        SHIPPED / "console/full-queue.yaml",
+        SHIPPED / "turn/three-channels.yaml",
+        "--races",
+        "--firmware",
+        copy.folder,
+    )
     assert result.exit_code == 1
     first, _, second = result.output.partition("Previous ")
     for stack in (first, second):
-        assert re.search(rf"by task \w+(.*\n)+.*{copy.folder}/core/{file}:[0-9]+", stack), result.output
+        assert re.search(rf"by task \w+(.*\n)+.*{copy.folder}/core/{file}:[0-9]+", stack), (
+            result.output
+        )
 
 
-def test_the_shipped_suite_has_no_race(cli):
-    result = cli("run", "--races")
-    assert result.exit_code == 0, result.output
-    assert " 1 skipped" in result.output
+def test_the_scenarios_in_which_tasks_overlap_have_no_race(cli):
+    """The scheduled workflow runs the whole suite."""
+    overlapping = [path for path in SHIPPED.glob("[ch]*/*.yaml") if "during:" in path.read_text()]
+    result = cli("run", *overlapping, "--races")
+    assert (result.exit_code, len(overlapping) > 5) == (0, True), result.output

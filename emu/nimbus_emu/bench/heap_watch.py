@@ -6,27 +6,13 @@ from pathlib import Path
 from nimbus_emu.bench.bench import Bench
 from nimbus_emu.bench.runner import Runner
 from nimbus_emu.bench.snapshots import Snapshots
-from nimbus_emu.console.heap_owners import HeapOwners, Snapshot, owners_of
+from nimbus_emu.console.heap_owners import HeapOwners, Snapshot, owners_of, split_notes
 from nimbus_emu.console.sites import Sites
 from nimbus_emu.errors import CheckFailed
 from nimbus_emu.language.document import Loaded
 from nimbus_emu.targets.base import Backend, Capability
-from nimbus_model.board.tripwire import Note
 
 NEEDS = frozenset({Capability.TRIPWIRE, Capability.CPP, Capability.CURRENT_PORT})
-
-
-def _split(notes: list[Note]) -> list[list[Note]]:
-    """The port says the same at every reset as when it is asked, and starts with its first heap."""
-    parts: list[list[Note]] = [[]]
-    first = next((note.words[0] for note in notes if note.kind == "heap"), None)
-    has_begun = False
-    for note in notes:
-        if note.kind == "heap" and note.words[0] == first:
-            parts += [[]] * has_begun
-            has_begun = True
-        parts[-1].append(note)
-    return parts
 
 
 def watch_heap(loaded: Loaded, backend: Backend, seed: int) -> HeapOwners:
@@ -44,7 +30,7 @@ def watch_heap(loaded: Loaded, backend: Backend, seed: int) -> HeapOwners:
         runner = Runner(bench, scenario.limits, Snapshots(path.parent), scenario.recording)
 
         def look(into: list[Snapshot] = after_steps) -> None:
-            *earlier, now = _split(bench.target.inspect())
+            *earlier, now = split_notes(bench.target.inspect())
             at_resets.extend(Snapshot(0, 0, notes) for notes in earlier)
             into.append(Snapshot(bench.monitor.boot_count, len(after_steps), now))
 

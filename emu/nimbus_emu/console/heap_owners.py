@@ -124,6 +124,19 @@ class _Reader:
                     yield Owner("internal", self.frames(note.site), size, blocks, 0, without)
 
 
+def split_notes(notes: list[Note]) -> list[list[Note]]:
+    """The port says the same at every reset as when it is asked, and starts with its first heap."""
+    parts: list[list[Note]] = [[]]
+    first = next((note.words[0] for note in notes if note.kind == "heap"), None)
+    has_begun = False
+    for note in notes:
+        if note.kind == "heap" and note.words[0] == first:
+            parts += [[]] * has_begun
+            has_begun = True
+        parts[-1].append(note)
+    return parts
+
+
 def owners_of(
     after_steps: Sequence[Snapshot], at_resets: Sequence[Snapshot], sites: Sites
 ) -> HeapOwners:

@@ -22,11 +22,15 @@ class Reference(NamedTuple):
 
 
 def damage(
-    seen: Observation, before: Observation, after: Observation, step: Step | None = None
+    seen: Observation,
+    before: Observation,
+    after: Observation,
+    step: Step | None = None,
+    is_alone: bool = True,
 ) -> Iterator[str]:
     was_acknowledged = bool(seen.answer) and seen.answer == after.answer
     # Its answer says nothing of the steps that ran beside it.
-    is_whole = was_acknowledged and not (step and step.children)
+    is_whole = was_acknowledged and is_alone and not (step and step.children)
     holdings = seen.holdings.without_extras(repr(step), before.holdings, after.holdings)
     harm = [*holdings.damage(before.holdings, after.holdings, is_whole)]
     yield from harm or holdings.broken(after.promises if was_acknowledged else ())
@@ -43,6 +47,7 @@ class Judge:
         self.subject, self._play = subject, subject.play()
         self.close = self._play.close
         self._references: dict[int, Reference] = {}
+        self._settled: dict[int, Observation] = {}
 
     def can_reach(self, point: Point) -> bool:
         """It plays forward only."""
@@ -59,10 +64,21 @@ class Judge:
             problems = [f"{NO_FAULT}, {problem}" for problem in spoilt.problems]
             return Observation(problems=problems, log=spoilt.seen.log)
         seen = self._observe(point)
-        seen.problems = seen.problems or [
-            *damage(seen, before.seen, after.seen, self._play.step_at(point.step))
-        ]
+        step, settled_after = self._play.step_at(point.step), self._play.settled_after
+        if not seen.problems:
+            seen.problems = [*damage(seen, before.seen, after.seen, step)]
+            if seen.problems and settled_after < point.step - 1:
+                # The fault may have hit an earlier step's work, which nothing had acknowledged.
+                settled = self._settled_after(settled_after)
+                seen.problems = [*damage(seen, settled, after.seen, step, is_alone=False)]
         return seen
+
+    def _settled_after(self, step: int) -> Observation:
+        if step not in self._settled:
+            with self.subject.play() as play:
+                play.play_up_to(step)
+                self._settled[step] = play.aside(lambda copy: Attempt(copy, Point(step)).run())
+        return self._settled[step]
 
     def _observe(self, point: Point, restarts: bool = True) -> Observation:
         try:

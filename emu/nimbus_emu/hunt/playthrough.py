@@ -49,6 +49,8 @@ class Playthrough:
             self.close = cleanup.pop_all().close
         # Step 0 is the first boot.
         self.next_step = 0
+        # The last step that left no work for a later one.
+        self.settled_after = 0
         self._checkpoint: Checkpoint | None = None
 
     def __enter__(self) -> Self:
@@ -76,6 +78,8 @@ class Playthrough:
     def play_up_to(self, step: int) -> None:
         while self.next_step < step:
             self.play_next()
+            if not self.bench.firmware.is_at_work():
+                self.settled_after = self.next_step - 1
 
     def aside(self, work: Callable[["Playthrough"], Outcome]) -> Outcome:
         """Runs `work` on a copy of this, forked if the target can be, and else replayed."""

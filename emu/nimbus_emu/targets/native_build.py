@@ -12,7 +12,9 @@ from pathlib import Path
 
 from nimbus_emu.errors import TargetUnavailable
 from nimbus_emu.targets import workshop
+from nimbus_emu.targets.unity import write_groups
 from nimbus_emu.targets.workshop import find_tool, run_tool
+from nimbus_model.sources import FIRMWARE_DIR
 
 DEBIAN_PACKAGES = "g++ cmake ninja-build libmbedtls-dev libcjson-dev libhttp-parser-dev"
 
@@ -85,6 +87,7 @@ def _compile(
         shutil.rmtree(build, ignore_errors=True)
         build.mkdir()
         stamp.write_bytes(tools)
+    write_groups(build, workshop.read_sources(firmware), workshop.read_sources(FIRMWARE_DIR))
     generator = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={ninja}"] if ninja else []
     configure = [f"-S{mirrored}/port/posix", f"-B{build}", f"-DLITTLEFS_DIR={littlefs}", *generator]
     configure += [f"-DNIMBUS_{each.upper()}=ON" for each in flavours]

@@ -1,6 +1,7 @@
 # What gdb needs to know of the firmware on `native`.
 set confirm off
 set pagination off
+set width unlimited
 set filename-display absolute
 set print frame-arguments scalars
 # The port turns these into panics, and stops for the debugger itself.

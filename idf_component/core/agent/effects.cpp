@@ -44,6 +44,7 @@ void act_on_device(World& world, const Turn& turn, const Origin& origin, Effects
     out.object().key("action").copy(action.request).end_object();
     const ToolResult result = call_tool(world, "device.control", arguments, origin);
     if (!result.ok()) report(effects, "device", action.type, result);
+    if (action.type == "config" && result.error_type == "failed") effects.all_stored = false;
   }
 }
 

@@ -115,9 +115,7 @@ std::string Memory::admit(Fact fact) {
   const auto displaced = is_full ? weakest_for(fact.space()) : std::nullopt;
   if (is_full && !displaced) return "memory is full";
   fact.state.created = calendar_.now().value_or(0);
-  if (!facts.put(std::move(fact))) return kCannotStore;
-  if (displaced) facts.erase({*displaced});
-  return "";
+  return facts.put(std::move(fact), displaced) ? "" : kCannotStore;
 }
 
 Memory::Written Memory::write(const Draft& draft, Deadline deadline) {

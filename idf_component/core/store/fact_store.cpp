@@ -130,12 +130,16 @@ bool FactStore::commit(const Buffer& records, size_t lines, const std::function<
   return true;
 }
 
-bool FactStore::put(Fact fact) {
+bool FactStore::put(Fact fact, std::optional<int64_t> displaced) {
   if (!fact.ok()) return false;
   Buffer record;
   JsonWriter out(record);
   fact.write_record(out, fact.state);
-  return commit(record, 1, [&] { remember(std::move(fact)); });
+  if (displaced) JsonWriter(record << "\n").object().integer("erase", *displaced).end_object();
+  return commit(record, displaced ? 2 : 1, [&] {
+    if (displaced) forget(*displaced);
+    remember(std::move(fact));
+  });
 }
 
 bool FactStore::erase(const std::vector<int64_t>& ids) {

@@ -31,7 +31,8 @@ class FactStore {
   bool is_spilling() const { return spilling_; }
 
   // Adds the fact, or replaces the one with its id.
-  bool put(Fact fact);
+  // One write stores the fact and erases the one that it displaces, so both happen or neither.
+  bool put(Fact fact, std::optional<int64_t> displaced = std::nullopt);
   bool erase(const std::vector<int64_t>& ids);
   // Lets `change` alter every fact's state, and stores them all. Nothing changes on failure.
   bool change_all(const std::function<void(FactState&)>& change);

@@ -64,11 +64,12 @@ endif()
 
 file(GLOB port_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(nimbus ${port_sources})
-if(core_options)
-  target_precompile_headers(nimbus PRIVATE <algorithm> <functional> <map> <optional> <string> <vector>)
-else()
+if(NOT core_options)
   target_precompile_headers(nimbus REUSE_FROM nimbus_core)
 endif()
+# The harness says which files may be compiled together.
+include("${CMAKE_BINARY_DIR}/groups.cmake" OPTIONAL)
+set_target_properties(nimbus nimbus_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(nimbus PRIVATE
   nimbus_core littlefs "${MBEDTLS}" "${MBEDX509}" "${MBEDCRYPTO}" "${CJSON}" "${HTTP_PARSER}")
 set_target_properties(nimbus PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/static_ram.ld")

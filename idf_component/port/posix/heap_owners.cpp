@@ -19,11 +19,6 @@ constexpr uint32_t kSmallForTls = 1024;
 // Beyond this, a heap is PSRAM with thousands of blocks, and never short of a large one.
 constexpr size_t kPinnedHeapMax = 1024 * 1024;
 
-struct Held {
-  size_t bytes = 0, blocks = 0;
-};
-using Holdings = std::unordered_map<uint64_t, Held>;
-
 std::array<HeapOwners*, 2>& every_heap() {
   static std::array<HeapOwners*, 2> heaps;
   return heaps;
@@ -32,6 +27,10 @@ std::array<HeapOwners*, 2>& every_heap() {
 }  // namespace
 
 struct HeapOwners::Books {
+  struct Held {
+    size_t bytes = 0, blocks = 0;
+  };
+  using Holdings = std::unordered_map<uint64_t, Held>;
   struct Block {
     uint32_t bytes;
     uint64_t site;
@@ -80,7 +79,7 @@ void HeapOwners::note_given_back(uint32_t offset) {
   if (std::exchange(books_.is_at_peak, false)) books_.peak = books_.live;
   const Books::Block block = books_.blocks.extract(offset).mapped();
   books_.used -= block.bytes;
-  Held& held = books_.live[block.site];
+  Books::Held& held = books_.live[block.site];
   held.bytes -= block.bytes;
   if (--held.blocks == 0) books_.live.erase(block.site);
 }

@@ -61,6 +61,8 @@ def apply_turn(world: World, turn: Turn, origin: Origin) -> Effects:
         result = world.tools.call("device.control", {"action": request}, origin)
         if result.error_type:
             effects.report("device", action["type"], result)
+        if action["type"] == "config" and result.error_type == "failed":
+            effects.all_stored = False
     for item in turn.mem_write:
         result = world.tools.call("memory.write", item, origin)
         if result.error_type:

@@ -214,11 +214,8 @@ class Memory:
         displaced = self._weakest_for(fact.space) if is_full else None
         if is_full and not displaced:
             return "memory is full"
-        if not self.facts.put(fact.with_state(created=self._calendar.now() or 0)):
-            return CANNOT_STORE
-        if displaced:
-            self.facts.erase([displaced.id])
-        return ""
+        dated = fact.with_state(created=self._calendar.now() or 0)
+        return "" if self.facts.put(dated, displaced) else CANNOT_STORE
 
     def _weakest_for(self, space: str) -> Fact | None:
         reachable = (fact for fact in self.facts if space in (OWNER_SPACE, fact.space))

@@ -51,8 +51,16 @@ class FactStore:
             fate = "are refused" if self._is_read_only else "last until the next reset"
             self._board.log("E", "facts", f"{journal.path} is unusable: new facts {fate}")
 
-    def put(self, fact: Fact) -> bool:
-        return self._commit([fact.to_record()], lambda: self._remember(fact))
+    def put(self, fact: Fact, displaced: Fact | None = None) -> bool:
+        """One write stores the fact and erases the displaced one, so both happen or neither."""
+
+        def apply() -> None:
+            if displaced:
+                del self._facts[displaced.id]
+            self._remember(fact)
+
+        erasure = [{"erase": displaced.id}] if displaced else []
+        return self._commit([fact.to_record(), *erasure], apply)
 
     def erase(self, ids: list[int]) -> bool:
         records = [{"erase": each} for each in ids]
