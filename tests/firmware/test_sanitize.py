@@ -2,6 +2,7 @@
 
 import pytest
 
+from nimbus_emu.language.discovery import SHIPPED
 from tests.support import changed_firmware
 
 CONSOLE = "core/app/console.cpp"
@@ -26,11 +27,11 @@ MISTAKES = """
 """
 
 
-def test_the_shipped_suite_passes(cli):
-    result = cli("run", "--sanitize")
+def test_the_scenarios_that_parse_outside_input_pass(cli):
+    """The scheduled workflow runs the whole suite."""
+    folders = [SHIPPED / name for name in ("turn", "telegram", "http", "providers")]
+    result = cli("run", *folders, "--sanitize")
     assert result.exit_code == 0, result.output
-    # The one that overflows a stack, which a sanitized build makes larger.
-    assert " 1 skipped" in result.output
     assert "under ASan and UBSan" in result.output
 
 

@@ -21,6 +21,12 @@ MISTAKES = """
     }
     for (void* gap : gaps) port::release(gap);
   }
+  if (verb == "LIBC") {
+    char* text = nullptr;
+    kept = calloc(3, 8);  // by calloc
+    kept = strdup(std::string(verb).c_str());  // by strdup
+    if (asprintf(&text, "%zu", verb.size()) > 0) kept = text;  // by asprintf
+  }
   if (verb == "HUGE") kept = port::allocate(port::Memory::Internal, 900000);  // too large
   if (verb == "FREED") {
     char* volatile text = new char[8];  // allocated
@@ -88,6 +94,7 @@ def copy(tmp_path):
 @pytest.fixture
 def planted(copy):
     """Has a console command for each mistake, so that one build serves them all."""
+    copy.change("app/console.cpp", "#include <mutex>", "#include <cstring>\n#include <mutex>")
     copy.change("app/console.cpp", PING, PING + MISTAKES)
     return copy.change("agent/agent.cpp", BEGIN, BEGIN + LEAK)
 

@@ -33,6 +33,15 @@ def test_a_leak_in_an_idle_night_fails_and_is_named(hunt, planted):
     assert planted.line("idle leak") in below(result.output, "Growth of the internal heap")
 
 
+def test_what_the_c_library_allocates_for_the_firmware_is_on_the_internal_heap(hunt, planted):
+    result = hunt("heap", "steps: [serial: {send: LIBC}]", "--json")
+    growth = json.loads(result.stdout)["scenarios"][0]["growth"]
+    internal = {
+        each["frames"][0].rpartition(" at ")[2] for each in growth if each["heap"] == "internal"
+    }
+    assert internal >= {planted.line(f"by {each}") for each in ("calloc", "strdup", "asprintf")}
+
+
 def test_what_splits_the_heap_is_named(hunt, planted):
     result = hunt("run", "limits: {largest_block: 30 KB}\nsteps: [serial: {send: SPLIT}]")
     assert result.exit_code == 1

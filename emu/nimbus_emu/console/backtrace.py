@@ -45,7 +45,9 @@ def _own_place(inlined: str, sources: Path | None) -> str:
 def brief(place: str) -> str:
     """Without the parameters' types, and without a source line that is not known."""
     function, _, line = place.replace("(anonymous namespace)::", "").rpartition(" at ")
-    name = re.split(r"[(<]", function)[0]
+    name = re.split(r"[(<\[]", function)[0]
+    if name.startswith("std::_Function_handler") and "/include/" not in line:
+        name = "a lambda"
     return name if line.endswith("?") else f"{name} at {normpath(line.partition(' (discr')[0])}"
 
 

@@ -52,10 +52,10 @@ class HeapOwners:
 
     def sections(self, most: int) -> Iterator[tuple[str, list[Owner]]]:
         for heap in HEAPS:
-            yield f"Held at the peak of the {heap} heap", _of(heap, self.peak)[:most]
-        for heap in HEAPS:
             title = f"Growth of the {heap} heap over {self.steps} step(s)"
             yield title, _of(heap, self.growth)[:most]
+        for heap in HEAPS:
+            yield f"Held at the peak of the {heap} heap", _of(heap, self.peak)[:most]
         yield f"Keeps the largest free block at {self.largest_block:,} bytes", self.pins[:most]
         yield "Refused", self.refused[:most]
 
@@ -147,7 +147,8 @@ def owners_of(
     return HeapOwners(
         sorted(reader.peak(every), key=lambda each: (-each.bytes, each.frames)),
         sorted(
-            reader.growth(after_steps), key=lambda each: (-each.steps, -each.bytes, each.frames)
+            reader.growth(after_steps),
+            key=lambda each: (-each.steps, -each.blocks, -each.bytes, each.frames),
         ),
         sorted(reader.pins(tightest), key=lambda each: each.bytes - each.largest_without),
         [*reader.owners((note for each in every for note in each.notes), "refused").values()],

@@ -76,7 +76,7 @@ set_target_properties(nimbus PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR
 # Lazy binding would spill kilobytes of registers onto a task's small stack.
 target_link_options(nimbus PRIVATE -no-pie -pthread -Wl,-z,now
   "-Wl,-T,${CMAKE_CURRENT_SOURCE_DIR}/static_ram.ld")
-foreach(function malloc calloc realloc free
+foreach(function malloc calloc realloc free strdup strndup asprintf vasprintf
                  getaddrinfo socket bind listen accept connect send recv select close)
   target_link_options(nimbus PRIVATE "-Wl,--wrap=${function}")
 endforeach()

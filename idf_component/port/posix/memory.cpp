@@ -1,5 +1,6 @@
 // The two heaps, and the routes into them: `new`, malloc (wrapped by the linker) and the port.
 #include <algorithm>
+#include <cstdarg>
 #include <cstdlib>
 #include <cstring>
 #include <new>
@@ -19,7 +20,8 @@ void* __real_malloc(size_t bytes);
 void* __real_calloc(size_t count, size_t size);
 void* __real_realloc(void* block, size_t bytes);
 void __real_free(void* block);
-extern char nimbus_static_start[], nimbus_static_end[];
+int __real_vasprintf(char** out, const char* format, va_list arguments);
+extern char nimbus_static_start[], nimbus_static_end[], nimbus_tls_start[], nimbus_tls_end[];
 }
 
 namespace nimbus::posix {
@@ -155,7 +157,7 @@ bool has_psram() {
   return present;
 }
 
-// Distributions build mbedTLS without its allocator hook. It is the only caller of calloc here.
+// Distributions build mbedTLS without its allocator hook. So its calls to calloc are diverted.
 void set_tls_allocator(void* (*calloc_function)(size_t, size_t), void (*)(void*)) {
   posix::tls_calloc = calloc_function;
 }
@@ -175,6 +177,12 @@ void __wrap_free(void* block) { nimbus::port::release(block); }
 
 void* __wrap_calloc(size_t count, size_t size) {
   using namespace nimbus::posix;
+  const char* caller = static_cast<char*>(__builtin_return_address(0));
+  if (caller < nimbus_tls_start || caller >= nimbus_tls_end) {
+    size_t bytes = 0;
+    void* block = __builtin_mul_overflow(count, size, &bytes) ? nullptr : allocate_anywhere(bytes);
+    return block ? std::memset(block, 0, bytes) : nullptr;
+  }
   const TlsScope tls;
   const Uninterrupted whole;
   return charging_device && tls_calloc ? allocate_for_tls(count, size) : __real_calloc(count, size);
@@ -190,6 +198,34 @@ void* __wrap_realloc(void* block, size_t bytes) {
   if (moved) std::memcpy(moved, block, kept);
   if (moved || bytes == 0) nimbus::port::release(block);
   return moved;
+}
+
+// The C library is shared, so the linker cannot divert the allocations inside these.
+char* __wrap_strndup(const char* text, size_t most) {
+  const size_t length = strnlen(text, most);
+  char* copy = static_cast<char*>(allocate_anywhere(length + 1));
+  if (copy) static_cast<char*>(std::memcpy(copy, text, length))[length] = 0;
+  return copy;
+}
+
+char* __wrap_strdup(const char* text) { return __wrap_strndup(text, std::strlen(text)); }
+
+int __wrap_vasprintf(char** out, const char* format, va_list arguments) {
+  char* on_host = nullptr;
+  const int length = __real_vasprintf(&on_host, format, arguments);
+  if (length < 0) return length;
+  *out = static_cast<char*>(allocate_anywhere(length + 1));
+  if (*out) std::memcpy(*out, on_host, length + 1);
+  __real_free(on_host);
+  return *out ? length : -1;
+}
+
+int __wrap_asprintf(char** out, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const int length = __wrap_vasprintf(out, format, arguments);
+  va_end(arguments);
+  return length;
 }
 
 }  // extern "C"

@@ -8,3 +8,13 @@ SECTIONS {
     nimbus_static_end = .;
   }
 } INSERT AFTER .data;
+
+/* Tells mbedTLS's calls to calloc from the firmware's own. */
+SECTIONS {
+  .tls_code : {
+    nimbus_tls_start = .;
+    *libmbed*.a:*(.text .text.*)
+    nimbus_tls_end = .;
+  }
+}
+INSERT BEFORE .text;
