@@ -168,7 +168,8 @@ class NimbusHoldings(Holdings):
         items |= _cortex_settings(bench)
         embedding = _get(bench, "/api/mem/embedcfg")
         items["embedding"] = embedding["model"], embedding["dims"]
-        items["device config"] = _get(bench, "/api/state")["device"]["config"]
+        preferences = _get(bench, "/api/state")["device"]["config"] or {}
+        items |= {f"the preference {name}": value for name, value in preferences.items()}
         has_cortex = bool(items.get("cortexOn"))
         has_card = _get(bench, "/api/mem/stats")["sdPresent"]
         for fact in _facts(bench, "/api/mem/archive") if has_card else ():
