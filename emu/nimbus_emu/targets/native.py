@@ -265,7 +265,7 @@ class NativeTarget(EmulatedTarget):
 class _WithSockets(NativeTarget):
     """Runs a copy whose older port reaches the stand-ins through the host's own sockets."""
 
-    NAME, can_branch = "", False
+    can_branch = False
 
     def __init__(self, program: Path, hardware: Hardware, choice: Choice | None = None) -> None:
         super().__init__(program, hardware, choice)
