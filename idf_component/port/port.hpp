@@ -150,6 +150,15 @@ size_t uart_read(char* out, size_t capacity, int64_t timeout_ms);
 // the watchdog only after each whole second that the caller has waited for a line that is moving.
 void uart_write(std::initializer_list<std::string_view> parts);
 
+// ---- Body
+
+// What the agent is told that it has. The firmware keeps the state of a ring and a screen for a
+// board's own drivers, so a port that adds others changes this.
+struct Hardware {
+  bool ring = true, screen = true, microphone = false, speaker = false, battery = false;
+};
+Hardware hardware();
+
 // ---- Network
 
 // Starts the interface and, where it is Wi-Fi and `ssid` is not empty, joins. `on_address` runs
@@ -158,6 +167,8 @@ void network_start(const std::string& ssid, const std::string& password,
                    void (*on_address)(const char* address, int reason));
 // "0.0.0.0" while the link is down.
 std::string network_address();
+// 0 without a radio or a link.
+int signal_strength_dbm();
 uint16_t http_port();
 // Trusts the public root certificates, where the platform carries them.
 bool trust_public_roots(mbedtls_ssl_config* config);

@@ -1,5 +1,7 @@
 name: The chat service answers, creates its session, and keeps conversation out of the facts
 matrix: {provider: [openai, anthropic, custom]}
+# The default model takes no temperature.
+device: {settings: {oaiModel: gpt-4.1}}
 steps:
   - http: {get: /health, expect: {json: {status: healthy, inferenceService: {contains: "https://"}}}}
   - http: {get: /sessions/a b/history, expect: {status: 404}}

@@ -1,4 +1,4 @@
-name: Below the turn floor a message is refused, and nothing is stored
+name: Below the turn floor a message is refused, and only the history has it
 requires: [exact_heap]
 device:
   free_heap: 51999
@@ -10,4 +10,4 @@ steps:
       say: Are you there?
       expect: {outcome: low_heap, calls: 0, reply: {contains: low on memory}}
   - turn: {say: And here?, via: serial, expect: {outcome: low_heap}}
-  - http: {get: /api/mem/stats, expect: {json: {episodicMsgs: 0}}}
+  - http: {get: /api/mem/stats, expect: {json: {episodicMsgs: 2}}}

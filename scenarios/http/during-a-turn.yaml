@@ -10,4 +10,4 @@ steps:
         - {when: provider_asked, at: 25s, http: {post: /api/orch, json: {sysPrompt: In time.}}}
   - http:
       get: /api/orch
-      expect: {json: {directive: In time., providers: {openai: {model: gpt-5-mini}}}}
+      expect: {json: {directive: In time., providers: {openai: {model: gpt-6.1-terra}}}}

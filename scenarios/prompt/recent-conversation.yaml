@@ -1,4 +1,4 @@
-name: The prompt holds the chat's last twelve messages
+name: The prompt holds that chat's messages, oldest first
 steps:
   - repeat:
       times: 7
@@ -10,5 +10,5 @@ steps:
       llm: {}
       expect:
         prompt:
-          contains: ["CONVERSATION\nuser: Question 2\nassistant: Answer 2", Answer 7]
-          not_contains: [Answer 1, And now?, From elsewhere]
+          contains: ["CONVERSATION\nuser: Question 1\nassistant: Answer 1", Answer 7]
+          not_contains: [And now?, From elsewhere]

@@ -5,7 +5,7 @@ steps:
       llm: {reply: Hello.}
       expect:
         request:
-          model: gpt-5-mini
+          model: gpt-6.1-terra
           store: false
           text:
             format:
@@ -16,7 +16,7 @@ steps:
                 required:
                   [reply, memory, ask, device, mem_write, mem_query, session_ops, scratchpad]
                 properties:
-                  device: {items: {anyOf: {length: 5}}}
+                  device: {items: {anyOf: {length: 6}}}
                   mem_write: {items: {required: [content, importance, permanent, ttl, type]}}
                   scratchpad: {required: [active, short, mid, long]}
                   session_ops:

@@ -14,7 +14,7 @@ steps:
   - turn:
       say: Did that work?
       llm: {}
-      expect: {input: {matches: '(?s)(device "\S+" failed.*){4}'}, request: {model: gpt-5-mini}}
+      expect: {input: {matches: '(?s)(device "\S+" failed.*){4}'}, request: {model: gpt-6.1-terra}}
   - http: {get: /api/orch, expect: {text: *clean}}
   - http: {get: /api/state, expect: {text: *clean}}
   - http: {get: /api/lastturn, expect: {text: *clean}}

@@ -103,12 +103,21 @@ def esp32s3(firmware: Path | None, variant: str, output: Path | None) -> None:
 
 @click.command()
 @option("plugin")
-def doctor(plugin: tuple[Path, ...]) -> None:
-    """Say which targets are usable here, and how to get the rest."""
+@option("firmware")
+def doctor(plugin: tuple[Path, ...], firmware: Path | None = None) -> None:
+    """Say which targets are usable here, and which default models are being shut down."""
+    from datetime import date
+
     from nimbus_emu.bench.choosing import examine
+    from nimbus_emu.nimbus.services.shutdowns import shutdown_warnings
+    from nimbus_emu.plugins import Project
 
     for name, verdict in examine(Choice(plugin=plugin)).items():
         click.echo(f"{name:<8} {verdict}")
+    for warning in shutdown_warnings(
+        Project(sources=firmware or Project.sources).data("settings.json"), date.today()
+    ):
+        click.echo(f"warning: {warning}")
 
 
 COMMANDS = (init, upgrade, build, doctor)

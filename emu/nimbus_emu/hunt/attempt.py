@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from nimbus_emu.bench.holdings import Holdings
@@ -74,6 +75,7 @@ class Attempt:
             bench.change_route(service, "up")
         self._tripwire.arm()
         self._tripwire.cancel_cut()
+        self._tripwire.link_down_reason = 0
         bench.services.mishaps.clear()
         bench.services.ledger.clear_faults()
         if bench.device.sd and Capability.CARD in self._able:
@@ -141,9 +143,13 @@ class Attempt:
         by_name = bench.services.by_name if Capability.ROUTES in self._able else {}
         seen.services = [name for name, each in by_name.items() if each.HOST in mishaps.hosts]
 
+    def _following_steps(self) -> list[Step]:
+        """A scenario may bring a crash on in one step, wait, and expect it after that."""
+        rest = self._play.steps[self._point.step :]
+        return rest[: 1 + len([*takewhile(lambda step: step.verb == "wait", rest)])]
+
     def _wait_for_foreseen_crash(self) -> None:
-        """A scenario may bring a crash on in one step, and expect it in the next."""
-        following, crashes = self._play.steps[self._point.step :][:1], self._bench.monitor.crashes
+        following, crashes = self._following_steps(), self._bench.monitor.crashes
         if any(each.crash for step in following for each in step.expectations):
             known = len(crashes)
             self._bench.timeline.wait(lambda: len(crashes) > known, 30 * SECOND)
@@ -154,7 +160,7 @@ class Attempt:
         gave_up = excuse and re.search(excuse, log)
         # Under an error that stays, it gives up at every boot.
         lasts = self._point.storage and self._point.storage[1]
-        this_and_next = self._play.steps[max(self._point.step - 1, 0) : self._point.step + 1]
+        this_and_next = [*filter(None, [self._step]), *self._following_steps()]
         for crash in self._bench.monitor.crashes[first:]:
             is_clean_restart = gave_up and crash.kind in ("abort", "boot_loop" if lasts else "")
             is_expected = any(step.expects(crash.kind) for step in this_and_next)

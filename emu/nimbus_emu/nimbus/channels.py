@@ -44,7 +44,17 @@ class _OverTelegram(Sent):
         sender = Party(chat_id_of(turn.sender), turn.sender)
         group = Party(group_id_of(turn.group), turn.group) if turn.group else None
         sound = _sound_of(turn, audio.OGG) if turn.media == "voice" else b""
-        post = Post(sender, turn.say, turn.media, turn.edited, group, sound)
+        post = Post(
+            sender,
+            turn.say,
+            turn.media,
+            turn.edited,
+            group,
+            sound,
+            turn.topic,
+            turn.quote,
+            turn.rich,
+        )
         self._update = bench.services.telegram.post(post)
 
     def is_over(self) -> bool:

@@ -102,6 +102,12 @@ class Turn(Consultation):
     """Sends it as an edit of the last message that a person posted in the chat."""
     group: Text | None = None
     """Posts it in this group, by name or id. The group is answered if `device.allow` lists it."""
+    topic: int | None = Field(None, ge=1)
+    """Posts it in this topic of a forum. Only a reply in the same topic counts."""
+    quote: Text | None = None
+    """Sends it as a reply to a message with this text."""
+    rich: list[dict[str, Any]] | None = None
+    """Sends these blocks as a `rich_message`. `say` is the text that they should be read as."""
     transcript: Text = ""
     """What is said in a voice note."""
     media_size: AudioSize = 2000
@@ -118,10 +124,12 @@ class Turn(Consultation):
     def _check(self) -> Self:
         if not self.has("say") and not self.media:
             raise problem("`say` is missing", "say")
-        for key in ("media", "edited", "group"):
+        for key in ("media", "edited", "group", "topic", "quote", "rich"):
             is_microphone = (self.via, key, self.media) == ("web", "media", "voice")
             if self.via != "telegram" and getattr(self, key) and not is_microphone:
                 raise problem(f"`{key}` needs `via: telegram`", key)
+        if self.rich and self.media:
+            raise problem("a rich message has no `media`", "rich")
         if self.transcript and self.media != "voice":
             raise problem("`transcript` needs `media: voice`", "transcript")
         if self.via == "web" and self.media and self.say:
@@ -134,7 +142,7 @@ class Turn(Consultation):
             raise problem(
                 "`from` needs `via: telegram`: serial and the web are the owner's", "from"
             )
-        if self.via == "telegram" and len(self.say) > TELEGRAM_TEXT_MAX:
+        if self.via == "telegram" and not self.rich and len(self.say) > TELEGRAM_TEXT_MAX:
             raise problem(f"Telegram takes at most {TELEGRAM_TEXT_MAX} characters", "say")
         most = current_project().limit("console_line") - len("TURN ")
         fits = len(self.say.encode()) <= most and not re.search("[\r\n]", self.say.strip())

@@ -64,7 +64,7 @@ class NimbusFirmware(Firmware):
         "flash:/data/(summaries/|bulletin[.]|jobs[.]|[a-z]+[.]audio).*",
         # Keys are never shown again, and the addresses are the harness's own.
         "nvs:nimbus/([a-z]+(Key|Token|Base|Dial)|staSsid|staPass|caCert|options)",
-        "nvs:nimbus/(format|webTok|next[A-Z].*|upkeepDay|tgOffset|tgAttempt|antAgent|antEnvironment)",
+        "nvs:nimbus/(format|webTok|next[A-Z].*|upkeepDay|tgOffset|tgAttempt|tgMoved|antAgent|antEnvironment)",
     )
     rig: NimbusRig
 
@@ -75,7 +75,8 @@ class NimbusFirmware(Firmware):
             Capability.PROVISIONING in rig.backend.capabilities
         )
         self._is_virtual = Capability.VIRTUAL_TIME in rig.backend.capabilities
-        self.services.openai.embedder = embedder_named(self.device.embedder)
+        self.services.context.embedder = embedder_named(self.device.embedder)
+        self.services.context.is_current = Capability.CURRENT_PORT in rig.backend.capabilities
         first_provider = self.services.providers[self.device.provider[0]]
         self.services.aliases["provider"] = first_provider.TURN_ENDPOINT
         self._playback = Playback(self.rig, ())

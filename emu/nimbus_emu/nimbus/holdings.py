@@ -39,6 +39,11 @@ _SETTINGS = (
     "orchHost",
     "providers",
     "cust",
+    "provTimeout",
+    "sttProv",
+    "ttsProv",
+    "ttsOn",
+    "ttsVoice",
 )
 # Six in a row may each take their half hour.
 _JOB_MINUTES = 200

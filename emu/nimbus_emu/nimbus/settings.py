@@ -30,6 +30,8 @@ def _check(settings: dict[str, str]) -> dict[str, str]:
             raise problem(f"`{name}` is a number from {rules['from']} to {rules['to']}", name)
         if rules["kind"] == "hosts" and not re.fullmatch(_HOSTS, value):
             raise problem(f"`{name}` names openai, anthropic or custom, with commas between", name)
+        if rules["kind"] == "speech_host" and value not in ("mistral", "openai"):
+            raise problem(f"`{name}` is mistral or openai", name)
         if len(value.encode()) > rules["max"]:
             raise problem(f"`{name}` is longer than the limit of {rules['max']} bytes", name)
         checked[name] = value

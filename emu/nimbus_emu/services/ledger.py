@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from nimbus_emu.wire.forms import FilePart
 from nimbus_emu.wire.http import Request, Response
 
+INJECTED = "injected by the scenario"
+
 
 def endpoint_of(request: Request) -> str:
     """Its name in a scenario's `fault`."""
@@ -22,6 +24,8 @@ class Refusal(Exception):
         super().__init__(message)
         self.status, self.code = status, code
         self.retry_after_s = 0
+        # Further members for the error's body, where the service has a place for them.
+        self.details: dict[str, Any] = {}
 
     def response(self, body: Any) -> Response:
         response = Response.of(body, self.status)
@@ -39,6 +43,8 @@ class Injection(NamedTuple):
     delay_us: int
     times: int
     retry_after_s: int = 0
+    message: str = ""
+    code: str | None = None
 
 
 class Ledger:
@@ -76,7 +82,7 @@ class Ledger:
         self._unmet.discard(endpoint)
         if not fault.status:
             return fault.delay_us
-        refusal = Foreseen(fault.status, "injected by the scenario")
+        refusal = Foreseen(fault.status, fault.message, fault.code)
         refusal.retry_after_s = fault.retry_after_s
         raise refusal
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 from nimbus_emu.plugins import Part
-from nimbus_emu.services.ledger import Ledger, Refusal, endpoint_of
+from nimbus_emu.services.ledger import INJECTED, Ledger, Refusal, endpoint_of
 from nimbus_emu.wire.http import Call, Request, Response
 from nimbus_emu.wire.timers import Timers
 
@@ -83,4 +83,4 @@ class Service(Part):
             self.around.timers.call_later(delay_us + self.time_taken_us(), respond)
         except Refusal as refusal:
             ledger.note_refusal(f"{self.HOST} {line}", refusal)
-            call.respond(refusal.response({"error": str(refusal)}))
+            call.respond(refusal.response({"error": str(refusal) or INJECTED}))

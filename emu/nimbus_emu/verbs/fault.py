@@ -9,7 +9,7 @@ from nimbus_emu.bench.verb import Verb
 from nimbus_emu.bench.warnings import warn
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.canned import OrAHost
-from nimbus_emu.language.values import SECOND, Duration, Node, problem
+from nimbus_emu.language.values import SECOND, Duration, Node, Text, problem
 from nimbus_emu.plugins import current_project
 from nimbus_emu.services.ledger import Injection
 from nimbus_emu.services.mishaps import MishapKind
@@ -34,6 +34,10 @@ class Fault(Node):
     retry_after: Duration = 0
     """With a `status`: how long the service asks to be left alone."""
     status: int | None = Field(default=None, ge=400, le=599)
+    message: Text = ""
+    """With a `status`: what the error says."""
+    code: Text | None = None
+    """With a `status`: a provider's name for the error, such as insufficient_quota."""
     network: MishapKind | None = None
     """What goes wrong on the way."""
     delay: Duration = 0
@@ -48,6 +52,8 @@ class Fault(Node):
             raise problem(
                 "give a `status`, a `network` fault, or for embeddings and your hosts a `delay`"
             )
+        if (self.message or self.code) and not self.status:
+            raise problem("`message` and `code` need a `status`")
         return self
 
 
@@ -78,7 +84,8 @@ class FaultVerb(Verb):
         else:
             pause_s = body.retry_after // SECOND
             services.ledger.inject(
-                endpoint, Injection(body.status, body.delay, body.times, pause_s)
+                endpoint,
+                Injection(body.status, body.delay, body.times, pause_s, body.message, body.code),
             )
 
     def finish(self) -> None:

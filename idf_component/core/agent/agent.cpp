@@ -9,6 +9,7 @@
 #include "agent/skill_tools.hpp"
 #include "agent/tool_loop.hpp"
 #include "agent/turn.hpp"
+#include "provider/errors.hpp"
 #include "util/assets.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
@@ -72,12 +73,6 @@ Agent::Reply Agent::respond(const Message& message) {
   if (auto answer = run_skill_command(world_, message.text, message.space)) {
     return {"command", std::move(*answer)};
   }
-  if (const size_t heap = free_heap(); heap < world_.options.turn_floor) {
-    log_warning(kTag, "turn refused: free heap %u is under the floor of %u", unsigned(heap),
-                unsigned(world_.options.turn_floor));
-    return {"low_heap", Buffer(notice("low_heap"))};
-  }
-  const bool uses_tool_loop = may_use_tool_loop(world_);
   // Stored first, so that the message outlives a turn that fails.
   const auto before = world_.history.recent(message.chat, 2);
   const auto is_repeat = [&](const JsonDocument& row) { return is_earlier_attempt(row, message); };
@@ -85,17 +80,30 @@ Agent::Reply Agent::respond(const Message& message) {
       !capture(message, "user", message.text)) {
     return {"not_stored", Buffer(notice("message_not_stored"))};
   }
+  if (const size_t heap = free_heap(); heap < world_.options.turn_floor) {
+    log_warning(kTag, "turn refused: free heap %u is under the floor of %u", unsigned(heap),
+                unsigned(world_.options.turn_floor));
+    return {"low_heap", Buffer(notice("low_heap"))};
+  }
+  const bool uses_tool_loop = may_use_tool_loop(world_);
   if (!world_.provider.has_key()) return {"no_key", Buffer(notice("no_key"))};
 
+  const Conversation conversation = Conversation::load(world_, message.chat, message.text);
   Prompt prompt;
   {
     const Scratchpad pad =
         message.space == kOwnerSpace ? Scratchpad::load(world_.options) : Scratchpad();
-    prompt = compose(message, pad, is_synthesis ? std::vector<Buffer>() : recall(message, pad),
-                     uses_tool_loop);
+    prompt = compose(message, pad, conversation,
+                     is_synthesis ? std::vector<Buffer>() : recall(message, pad), uses_tool_loop);
   }
   world_.signals.warn(message.chat, prompt.is_nearly_full());
-  return consult(message, std::move(prompt), uses_tool_loop);
+  Reply reply = consult(message, std::move(prompt), uses_tool_loop);
+  if (std::string_view(reply.outcome) == "ok" &&
+      conversation.is_over_budget(2, message.text.size() + reply.text.size())) {
+    untidy_chat_ = message.chat;
+    has_untidy_chat_ = true;
+  }
+  return reply;
 }
 
 Agent::Reply Agent::consult(const Message& message, Prompt prompt, bool uses_tool_loop) {
@@ -113,7 +121,11 @@ Agent::Reply Agent::consult(const Message& message, Prompt prompt, bool uses_too
   }
   if (!answer.ok()) {
     log_error(kTag, "provider call failed: %s", answer.problem.c_str());
-    return {"provider_failed", joined({notice("provider_failed"), answer.problem}, " ")};
+    // A provider's own words may tell of the owner's account.
+    const std::string_view cause =
+        message.space == kOwnerSpace ? answer.problem : gist_of(answer.problem);
+    const auto advice = notice(answer.is_lasting ? "provider_refused" : "provider_failed");
+    return {"provider_failed", joined({advice, cause}, " ")};
   }
   if (!turn.ok()) {
     log_error(kTag, "unusable turn: %s", std::string(turn.error).c_str());
@@ -139,8 +151,6 @@ Agent::Reply Agent::consult(const Message& message, Prompt prompt, bool uses_too
       warning.empty()) {
     text << "\n\n" << notice("not_stored");
   }
-  untidy_chat_ = message.chat;
-  has_untidy_chat_ = true;
   return {"ok", std::move(text)};
 }
 
@@ -162,7 +172,8 @@ std::vector<Buffer> Agent::recall(const Message& message, const Scratchpad& pad)
   return bullets(memory.facts, found.hits);
 }
 
-Prompt Agent::compose(const Message& message, const Scratchpad& pad, std::vector<Buffer> memories,
+Prompt Agent::compose(const Message& message, const Scratchpad& pad,
+                      const Conversation& conversation, std::vector<Buffer> memories,
                       bool uses_tool_loop) const {
   PromptInputs inputs;
   inputs.directive = world_.directive();
@@ -179,10 +190,9 @@ Prompt Agent::compose(const Message& message, const Scratchpad& pad, std::vector
   inputs.sessions = session_digest(world_.jobs, message.space);
   inputs.scratchpad = message.space == kOwnerSpace ? &pad : nullptr;
   inputs.memories = std::move(memories);
-  const Conversation conversation = Conversation::load(world_, message.chat, message.text);
   inputs.summary = conversation.summary.text;
-  inputs.conversation = conversation.lines();
   inputs.budget = MemoryConfig::load(world_.settings).prompt_budget();
+  inputs.conversation = conversation.lines(inputs.budget);
   Prompt prompt = compose_prompt(inputs);
   // The model would rewrite its running memory without having seen it.
   if (!notes.is_whole) prompt.text.fail();
@@ -205,6 +215,7 @@ Buffer Agent::compose_input(const Message& message) {
     input << "\n";
   }
   if (message.kind == Message::Kind::Edit) input << prompt_text("edited") << "\n";
+  if (message.context) input << *message.context;
   input << "[USER]\n" << message.text;
   return input;
 }
@@ -212,18 +223,23 @@ Buffer Agent::compose_input(const Message& message) {
 // A device with nowhere to write goes on without a history. Any other failure will pass.
 bool Agent::capture(const Message& message, std::string_view role, std::string_view text) {
   const int64_t now = world_.calendar.now().value_or(0);
-  return world_.history.append({message.chat, role, "message", text, now, message.ref}) ||
-         !world_.history.on_flash().has_room();
+  HistoryEntry entry{message.chat, role, "message", text, now, message.ref};
+  if (role == "user") entry.blob = message.blob;
+  return world_.history.append(entry) || !world_.history.on_flash().has_room();
 }
 
 void Agent::tidy_up() {
   if (has_untidy_chat_.exchange(false)) summarise_if_needed(world_, untidy_chat_);
 }
 
-void Agent::view_last_prompt(const std::function<void(const Prompt&)>& view) const {
-  if (std::lock_guard guard(last_turn_lock_); usage_.turns > 0) return view(last_prompt_);
-  view(compose({"serial", "serial", kOwnerSpace, ""}, Scratchpad::load(world_.options), {},
-               world_.settings.is_on("orchLoop")));
+bool Agent::view_last_prompt(const std::function<void(const Prompt&)>& view) const {
+  if (std::lock_guard guard(last_turn_lock_); usage_.turns > 0) {
+    view(last_prompt_);
+    return true;
+  }
+  view(compose({"serial", "serial", kOwnerSpace, ""}, Scratchpad::load(world_.options),
+               Conversation::load(world_, "serial"), {}, world_.settings.is_on("orchLoop")));
+  return false;
 }
 
 bool Agent::write_last_turn(JsonWriter& out) const {

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "agent/conversation.hpp"
 #include "agent/prompt.hpp"
 #include "agent/world.hpp"
 
@@ -31,6 +32,10 @@ struct Message {
   Kind kind = Kind::New;
   // Who spoke, in a group.
   std::string_view sender = "";
+  // Whole lines about what it quotes and carries.
+  const Buffer* context = nullptr;
+  // The recording that it was heard in.
+  std::string_view blob = "";
 };
 
 class Agent {
@@ -52,7 +57,8 @@ class Agent {
   bool is_untidy() const { return has_untidy_chat_; }
 
   // The last turn's prompt or, before the first, the one that the owner would get.
-  void view_last_prompt(const std::function<void(const Prompt&)>& view) const;
+  // True for the former.
+  bool view_last_prompt(const std::function<void(const Prompt&)>& view) const;
   // The last turn's prompt, input, raw output and parse. False when there was none.
   bool write_last_turn(JsonWriter& out) const;
   Usage usage() const;
@@ -70,8 +76,8 @@ class Agent {
   Reply consult(const Message& message, Prompt prompt, bool uses_tool_loop);
   void speak(const Message& message, std::string_view reply);
   std::vector<Buffer> recall(const Message& message, const Scratchpad& pad);
-  Prompt compose(const Message& message, const Scratchpad& pad, std::vector<Buffer> memories,
-                 bool uses_tool_loop) const;
+  Prompt compose(const Message& message, const Scratchpad& pad, const Conversation& conversation,
+                 std::vector<Buffer> memories, bool uses_tool_loop) const;
   Buffer compose_input(const Message& message);
   bool capture(const Message& message, std::string_view role, std::string_view text);
 

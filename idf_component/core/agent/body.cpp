@@ -30,13 +30,23 @@ bool Body::merge_config(const DeviceAction& action) {
     if (member.key() != "type") out.key(member.key()).copy(member);
   }
   out.end_object();
-  return merged.ok() && settings_.set("deviceConfig", merged.view());
+  bool is_stored = merged.ok() && settings_.set("deviceConfig", merged.view());
+  // The owner's setting of the same name would hide this newer choice.
+  for (const DeviceAction::Field& field : action.fields) {
+    if (is_stored && settings_.is_editable(field.name) && !settings_.get(field.name).empty()) {
+      is_stored = settings_.set(field.name, "");
+    }
+  }
+  return is_stored;
 }
 
 std::string Body::apply(const DeviceAction& action) {
   if (is_one_of(action.type, {"led", "lights"})) {
     std::lock_guard guard(lock_);
     lights_ = json_of(action);
+  } else if (action.type == "screen") {
+    std::lock_guard guard(lock_);
+    screen_ = Buffer(std::get<std::string_view>(action.fields[0].value));
   } else if (action.type == "config") {
     if (!merge_config(action)) return "it could not be stored";
   } else if (action.type == "reboot") {
@@ -49,10 +59,16 @@ std::string Body::apply(const DeviceAction& action) {
   return "";
 }
 
+bool Body::shows_text() const {
+  std::lock_guard guard(lock_);
+  return !screen_.empty();
+}
+
 void Body::write_members(JsonWriter& out) const {
   {
     std::lock_guard guard(lock_);
     out.key("lights").raw(lights_.ok() && !lights_.empty() ? lights_.view() : "null");
+    out.text("screen", screen_.view());
   }
   out.key("config").copy(JsonDocument(settings_.get("deviceConfig")).root());
 }

@@ -14,22 +14,28 @@ constexpr const char* kTag = "chat";
 constexpr size_t kRecentMax = 10;
 constexpr size_t kSimilarMax = 5;
 constexpr double kSimilarFrom = 0.75;
-constexpr size_t kLineMax = 1000;
+// Texts are whole, the newest first, until this is spent. Each further one is cut short.
+constexpr size_t kWholeBytes = 48 * 1024;
+constexpr size_t kShortBytes = 1000;
 
 struct Shown {
   int64_t id;
   Buffer lines;
 };
 
-Shown shown(Json episode) {
-  Buffer lines("\nUser: ");
-  append_one_line(lines, cap_utf8(episode["user_message"].text(), kLineMax));
-  append_one_line(lines << "\nAssistant: ", cap_utf8(episode["ai_response"].text(), kLineMax));
+Shown shown(Json episode, size_t& room) {
+  Buffer lines;
+  for (const auto& [speaker, key] :
+       {std::pair("\nUser: ", "user_message"), {"\nAssistant: ", "ai_response"}}) {
+    const std::string_view text = cap_utf8(episode[key].text(), std::max(room, kShortBytes));
+    room -= std::min(room, text.size());
+    append_one_line(lines << speaker, text);
+  }
   return {episode["id"].integer().value_or(0), std::move(lines)};
 }
 
 std::vector<Shown> similar_to(const World& world, VectorView vector,
-                              const std::vector<Shown>& recent) {
+                              const std::vector<Shown>& recent, size_t& room) {
   const FactStore& index = world.memory.episodes;
   const FactStore::Filter comparable = world.memory.searchable(kEverySpace);
   const auto is_new = [&](const Fact& entry) {
@@ -41,15 +47,16 @@ std::vector<Shown> similar_to(const World& world, VectorView vector,
     const auto entry = hit.similarity >= kSimilarFrom ? index.find(hit.id) : std::nullopt;
     if (!entry) continue;
     const auto episode = Episodes(world.card, entry->space(), world.options).read(entry->source());
-    if (episode["id"].integer() == hit.id) similar.push_back(shown(episode.root()));
+    if (episode["id"].integer() == hit.id) similar.push_back(shown(episode.root(), room));
   }
   return similar;
 }
 
 Buffer compose(const World& world, const Episodes& session, const ProviderAnswer& vector) {
   std::vector<Shown> recent;
+  size_t room = kWholeBytes;
   const bool is_whole = session.newest_first([&](Json episode) {
-    recent.push_back(shown(episode));
+    recent.push_back(shown(episode, room));
     return recent.size() < kRecentMax;
   });
   std::reverse(recent.begin(), recent.end());
@@ -63,7 +70,7 @@ Buffer compose(const World& world, const Episodes& session, const ProviderAnswer
     if (!episodes.empty()) prompt << "\n\n" << prompt_text(heading);
     for (const Shown& episode : episodes) prompt << episode.lines;
   };
-  if (vector.ok()) add("similar_episodes", similar_to(world, vector.content.view(), recent));
+  if (vector.ok()) add("similar_episodes", similar_to(world, vector.content.view(), recent, room));
   add("recent_episodes", recent);
   return prompt;
 }
@@ -93,6 +100,7 @@ ChatAnswer chat(World& world, const ChatRequest& request) {
   if (!vector.ok()) log_warning(kTag, "search skipped: %s", vector.problem.c_str());
   const Buffer prompt = compose(world, session, vector), input(request.message);
   Question question{Question::Form::Text, prompt, input};
+  question.host = world.provider.host_with(request.model);
   question.model = request.model;
   question.temperature = request.temperature;
   question.listening = request.listening;

@@ -10,14 +10,15 @@
 namespace nimbus {
 
 struct Conversation {
-  static constexpr size_t kBytesMax = 3000;
-
+  // The bytes that these lines may take in a prompt: the budget, or as much as the last two need.
+  static size_t cap_for(const std::vector<Buffer>& lines);
   // `current` is the message being answered, which goes in the input instead.
   static Conversation load(const World& world, std::string_view chat,
                            std::string_view current = "");
-  // "role: text" for each row.
-  std::vector<Buffer> lines() const;
-  bool is_over_budget() const;
+  // "role: text" for each row. Only a text that would take much of a prompt of that size is cut.
+  std::vector<Buffer> lines(size_t prompt_budget) const;
+  // With that many more messages, of that many bytes in all.
+  bool is_over_budget(size_t more_messages = 0, size_t more_bytes = 0) const;
 
   Note summary;
   // Those after the summary, oldest first.

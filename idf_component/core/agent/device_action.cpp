@@ -7,7 +7,8 @@
 namespace nimbus {
 namespace {
 
-constexpr std::string_view kTypes[] = {"led", "lights", "tts", "reboot", "orch_model", "config"};
+constexpr std::string_view kTypes[] = {"led",    "lights",     "tts",   "screen",
+                                       "reboot", "orch_model", "config"};
 
 struct Range {
   std::string_view name;
@@ -88,6 +89,7 @@ DeviceAction of_type(std::string_view type, Json body) {
   if (type == "led") return led(body);
   if (type == "lights") return lights(value("value") != "off");
   if (type == "tts") return {"tts", {{"text", cap_utf8(value("text"), 400)}}};
+  if (type == "screen") return {"screen", {{"text", cap_utf8(value("text"), 200)}}};
   if (type == "reboot") return {"reboot", {}};
   if (type == "config") return config(body);
   if (type == "orch_model") {

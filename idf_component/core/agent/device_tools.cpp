@@ -42,7 +42,7 @@ ToolResult health(const World& world) {
   std::vector<Component> components = {
       judge("heap", "Internal heap", world.has_heap_for_work(), kDegraded, "under the turn floor"),
       judge("psram", "PSRAM", port::has_psram(), kAbsent, "not fitted"),
-      judge("flash", "Flash", !is_nearly_full(port::flash()), kDegraded, "nearly full"),
+      judge("flash", "Flash", !world.is_flash_full(), kDegraded, "nearly full"),
       card_health(world),
       judge("memory", "Long-term memory", world.memory.facts.is_durable(), kDegraded,
             "its file is unusable"),

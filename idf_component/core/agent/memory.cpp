@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include "limits.hpp"
 #include "util/text.hpp"
@@ -74,6 +75,16 @@ Memory::Progress Memory::reembed_progress() const {
           facts.size() + (archive ? archive->size() : 0)};
 }
 
+std::string Memory::reembed_problem() const {
+  std::lock_guard guard(problem_lock_);
+  return reembed_problem_;
+}
+
+void Memory::set_reembed_problem(std::string_view problem) {
+  std::lock_guard guard(problem_lock_);
+  reembed_problem_ = problem;
+}
+
 // The counter is in NVS, so that ids stay apart between the card and a time without it.
 int64_t Memory::take_id() {
   // Without that counter, nothing says which ids a card that could not be read has used.
@@ -129,7 +140,7 @@ Memory::Written Memory::write(const Draft& draft, Deadline deadline) {
   }
   const int64_t id = draft.replaces ? *draft.replaces : take_id();
   return {admit({id, draft.space, draft.source, config.label(), content, vector.content.view(),
-                 draft.state}),
+                 draft.state, draft.metadata}),
           id};
 }
 

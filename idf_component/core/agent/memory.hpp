@@ -30,6 +30,7 @@ class Memory {
     FactState state;
     // The fact that this one corrects.
     std::optional<int64_t> replaces = std::nullopt;
+    std::string_view metadata = "";
   };
   struct Written {
     // Empty on success.
@@ -67,6 +68,9 @@ class Memory {
   FactStore::Filter searchable(std::string_view space) const;
   size_t capacity() const;
   Progress reembed_progress() const;
+  // Why the last attempt at it failed, or "".
+  std::string reembed_problem() const;
+  void set_reembed_problem(std::string_view problem);
 
   FactStore facts;
   // The chat service's index. An entry's space is its session's key, and its source its place
@@ -87,6 +91,8 @@ class Memory {
   Settings& settings_;
   const Calendar& calendar_;
   Provider& provider_;
+  mutable port::Mutex problem_lock_;
+  std::string reembed_problem_;
 };
 
 // "- [50%] content" for each hit, where the figure is the importance.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "agent/turn.hpp"
+#include "util/text.hpp"
 
 namespace nimbus {
 namespace {
@@ -49,14 +50,27 @@ ToolResult listing(const FactStore& store, const std::vector<FactStore::Hit>& hi
   return result;
 }
 
-ToolResult write(Memory& memory, const ToolCall& call) {
-  FactState state = state_from(call.arguments, {});
-  state.creator = call.origin.source == "web";
-  const auto written =
-      memory.write({call.origin.space, call.origin.source, call.arguments["content"].text(), state},
-                   call.deadline);
+ToolResult save(Memory& memory, const ToolCall& call, const Fact* old) {
+  const std::string_view content = call.arguments["content"].text();
+  // A turn's blank item is kept, as on the released device.
+  if (call.origin.source == "web" && trim(content).empty())
+    return ToolResult::invalid("content is required");
+  Buffer metadata;
+  if (call.arguments["metadata"].is_object()) JsonWriter(metadata).copy(call.arguments["metadata"]);
+  if (!metadata.ok()) return failed("out of memory");
+  if (metadata.size() > Fact::kMetadataMax)
+    return ToolResult::invalid("metadata is longer than 512 bytes");
+  Memory::Draft draft{call.origin.space, call.origin.source, content,
+                      state_from(call.arguments, old ? old->state : FactState())};
+  if (old) {
+    draft.replaces = old->id;
+  } else {
+    draft.state.creator = call.origin.source == "web";
+  }
+  draft.metadata = old && metadata.empty() ? old->metadata() : metadata.view();
+  const auto written = memory.write(draft, call.deadline);
   if (!written.problem.empty()) return failed(written.problem);
-  return done(written.was_known ? "Already known as" : "Stored as", written.id);
+  return done(old ? "Updated" : written.was_known ? "Already known as" : "Stored as", written.id);
 }
 
 ToolResult search(Memory& memory, const FactStore& store, const ToolCall& call) {
@@ -68,11 +82,7 @@ ToolResult search(Memory& memory, const FactStore& store, const ToolCall& call) 
 
 ToolResult update(Memory& memory, const ToolCall& call) {
   const std::optional<Fact> old = named_fact(memory.facts, call, "old");
-  if (!old) return not_found();
-  const Memory::Draft draft{call.origin.space, call.origin.source, call.arguments["content"].text(),
-                            state_from(call.arguments, old->state), old->id};
-  const auto written = memory.write(draft, call.deadline);
-  return written.problem.empty() ? done("Updated", old->id) : failed(written.problem);
+  return old ? save(memory, call, &*old) : not_found();
 }
 
 ToolResult pin(Memory& memory, const ToolCall& call) {
@@ -107,7 +117,7 @@ ToolResult use_archive(Memory& memory, const ToolCall& call) {
 }  // namespace
 
 void add_memory_tools(Tools& tools, Memory& memory) {
-  tools.add("memory.write", [&](const ToolCall& call) { return write(memory, call); });
+  tools.add("memory.write", [&](const ToolCall& call) { return save(memory, call, nullptr); });
   tools.add("memory.search",
             [&](const ToolCall& call) { return search(memory, memory.facts, call); });
   tools.add("memory.update", [&](const ToolCall& call) { return update(memory, call); });

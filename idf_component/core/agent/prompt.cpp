@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "agent/conversation.hpp"
+#include "port.hpp"
 #include "util/assets.hpp"
 #include "util/config.hpp"
 #include "util/text.hpp"
@@ -76,11 +77,20 @@ Buffer headed(std::string_view name, std::string_view text) {
 }
 
 std::vector<Buffer> capabilities(const PromptInputs& inputs) {
+  const port::Hardware fitted = port::hardware();
   std::vector<Buffer> lines;
-  lines.emplace_back(prompt_text(inputs.uses_tool_loop ? "tools_by_loop" : "tools_by_fields"))
-      << "\nSD card: " << (inputs.has_card ? "present" : "absent")
-      << "\nNetwork: " << (inputs.has_network ? "up" : "down")
-      << "\nTelegram: " << (inputs.has_telegram ? "on" : "off") << "\nTools:";
+  Buffer& body =
+      lines.emplace_back(prompt_text(inputs.uses_tool_loop ? "tools_by_loop" : "tools_by_fields"));
+  for (const auto& [name, is_fitted] : {std::pair("Light ring", fitted.ring),
+                                        {"Screen", fitted.screen},
+                                        {"Microphone", fitted.microphone},
+                                        {"Speaker", fitted.speaker},
+                                        {"Battery", fitted.battery}}) {
+    body << "\n" << name << ": " << (is_fitted ? "present" : "absent");
+  }
+  body << "\nSD card: " << (inputs.has_card ? "present" : "absent")
+       << "\nNetwork: " << (inputs.has_network ? "up" : "down")
+       << "\nTelegram: " << (inputs.has_telegram ? "on" : "off") << "\nTools:";
   for (const std::string_view tool : inputs.tools) lines.emplace_back("- ") << tool;
   return lines;
 }
@@ -131,7 +141,7 @@ Prompt compose_prompt(const PromptInputs& inputs) {
   prompt.add_list("memories", inputs.memories, kMemoriesMax, Assembler::Keep::First);
   prompt.add("explainer", Buffer(prompt_text("explainer")));
   if (!inputs.summary.empty()) prompt.add("summary", headed("summary", inputs.summary));
-  prompt.add_list("conversation", inputs.conversation, Conversation::kBytesMax,
+  prompt.add_list("conversation", inputs.conversation, Conversation::cap_for(inputs.conversation),
                   Assembler::Keep::Last);
   return prompt.finish();
 }

@@ -127,6 +127,8 @@ std::vector<Buffer> session_digest(const Jobs& jobs, std::string_view space) {
     if (job.tokens) line << ", " << job.tokens << " tokens";
     if (!job.awaits.empty()) line << ", result pending";
     append_one_line(line << ": ", cap_utf8(job.task, kTitleMax));
+    // It cannot be spoken to, so its brief is its only turn.
+    line << (job.state == "queued" ? " (0 turns)" : " (1 turn)");
   });
   return lines;
 }

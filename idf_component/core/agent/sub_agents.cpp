@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "limits.hpp"
+#include "provider/errors.hpp"
 #include "store/history_search.hpp"
 #include "util/assets.hpp"
 #include "util/log.hpp"
@@ -168,7 +169,7 @@ void SubAgents::finish(Job& job, const ProviderAnswer& answer) {
     job.attempts = 0;
   });
   world_.signals.emit(answer.ok() ? "worker_completed" : "worker_failed", job.name);
-  world_.breakers.note("sub-agents", answer.problem);
+  world_.breakers.note("sub-agents", std::string(gist_of(answer.problem)));
   log_info(kTag, "%s %s", job.tag.c_str(), job.state.c_str());
 }
 

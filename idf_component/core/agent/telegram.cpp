@@ -4,7 +4,9 @@
 #include <mutex>
 #include <utility>
 
+#include "agent/telegram_message.hpp"
 #include "limits.hpp"
+#include "store/moved_chats.hpp"
 #include "store/spool.hpp"
 #include "util/assets.hpp"
 #include "util/log.hpp"
@@ -39,10 +41,6 @@ int64_t counter_of(std::string_view stored, std::string_view owner) {
 
 std::string bot_of(std::string_view token) { return std::string(take_until(token, ':')); }
 
-std::string_view text_of(Json message) {
-  return (message["text"].exists() ? message["text"] : message["caption"]).text();
-}
-
 bool is_refusal(const HttpResult& result) {
   return result.status / 100 == 4 && result.status != 429;
 }
@@ -52,6 +50,7 @@ bool is_refusal(const HttpResult& result) {
 bool Telegram::adopt_token() {
   if (std::string token = world_.settings.get("tgToken"); token != api_.token) {
     api_.token = std::move(token);
+    api_.username.clear();
     api_.connection.close();
     // Another bot's offset could hide every message.
     offset_ = counter_of(world_.settings.get("tgOffset"), bot_of(api_.token));
@@ -82,7 +81,7 @@ void Telegram::step() {
   }
   if (world_.media) return send_media();
   if (api_.connection.awaits_answer()) {
-    if (std::optional<HttpResult> result = api_.connection.poll()) take(std::move(*result));
+    if (std::optional<HttpResult> result = api_.collect_poll()) take(std::move(*result));
   } else if (const HttpFailure failure = api_.start_poll(offset_); failure != HttpFailure::None) {
     back_off("poll", {failure});
   }
@@ -100,9 +99,7 @@ void Telegram::wait(port::Signal& interrupt, int64_t limit_ms) {
 void Telegram::take(HttpResult result) {
   if (!result.succeeded()) {
     back_off("poll", result);
-    if (result.status == 409 && !std::exchange(has_warned_of_rival_, true)) {
-      send(world_.settings.owner_chat(), notice("rival"));
-    }
+    if (result.status == 409) explain_conflict(result);
     return;
   }
   const JsonDocument answer(result.body.view());
@@ -113,6 +110,21 @@ void Telegram::take(HttpResult result) {
   }
   failures_ = 0;
   if (update.exists()) handle(update);
+}
+
+void Telegram::explain_conflict(const HttpResult& result) {
+  const bool is_webhook = has_every_word(result.body.view(), "webhook");
+  if (std::exchange(is_webhook ? has_warned_of_webhook_ : has_warned_of_rival_, true)) return;
+  if (is_webhook) log_error(kTag, "a webhook is set, so polling cannot work");
+  send(world_.settings.owner_chat(), notice(is_webhook ? "webhook" : "rival"));
+}
+
+// Both chats get a service message, and either may come first.
+void Telegram::follow_move(Json message) {
+  const int64_t here = message["chat"]["id"].integer().value_or(0);
+  const auto from = message["migrate_from_chat_id"].integer();
+  const auto to = message["migrate_to_chat_id"].integer();
+  if (from || to) note_move(world_.settings, from.value_or(here), to.value_or(here));
 }
 
 // Telegram also reports an edit when only a link's preview or a reaction has changed.
@@ -127,12 +139,22 @@ void Telegram::handle(Json update) {
   const int64_t id = *update["update_id"].integer();
   const bool is_edit = update["edited_message"].exists();
   const Json message = update[is_edit ? "edited_message" : "message"];
-  const std::string chat = std::to_string(message["chat"]["id"].integer().value_or(0));
+  follow_move(message);
+  const std::string chat =
+      own_id_of(world_.settings, std::to_string(message["chat"]["id"].integer().value_or(0)));
+  const std::string_view addressee = addressee_of(text_of(message));
+  if (!addressee.empty() && world_.settings.allows_chat(chat)) {
+    // The next poll brings the update again.
+    if (const auto asked = api_.learn_username(); !asked.succeeded())
+      return back_off("getMe", asked);
+  }
   const bool is_retry = counter_of(world_.settings.get("tgAttempt"), std::to_string(id)) > 0;
   if (!world_.settings.allows_chat(chat)) {
     log_warning(kTag, "ignored chat %s: not on the allow-list", chat.c_str());
   } else if (text_of(message).empty() && (is_edit || !message["voice"].exists())) {
     log_info(kTag, "ignored a message without text");
+  } else if (!addressee.empty() && lowercase(addressee) != lowercase(api_.username)) {
+    log_info(kTag, "ignored a command for another bot");
   } else if (is_edit && !is_retry && is_known(chat, text_of(message))) {
     log_info(kTag, "ignored an edit that changed no text");
   } else {
@@ -153,35 +175,38 @@ void Telegram::keep_progress(std::string_view name, const std::string& value) {
   if (world_.options.telegram_progress_in_nvs) world_.settings.set(name, value);
 }
 
-Buffer Telegram::hear(Json voice) {
-  const auto audio = api_.download(voice["file_id"].text(), world_.options);
-  Buffer transcript = audio ? world_.speech.transcribe(*audio) : Buffer();
-  port::flash().remove(Spool::kIncoming);
-  return transcript;
+Heard Telegram::hear(Json voice) {
+  return hear_spooled(world_, api_.download(voice["file_id"].text(), world_.options));
 }
 
 void Telegram::answer(int64_t update_id, const std::string& chat, Json message, bool is_edit) {
   const std::string ref = std::to_string(update_id);
   const int64_t attempts = counter_of(world_.settings.get("tgAttempt"), ref);
   if (attempts > kTurnAttempts) return;
+  api_.topics.erase(chat);
+  // Outside a forum the same field numbers a chain of replies, to which nothing can be sent.
+  if (message["is_topic_message"].boolean() == true) {
+    api_.topics[chat] = message["message_thread_id"].integer().value_or(0);
+  }
   keep_progress("tgAttempt", ref + ":" + std::to_string(attempts + 1));
   if (attempts == kTurnAttempts) {
     log_warning(kTag, "skipped update %s: the device reset during both attempts", ref.c_str());
     return send(chat, notice("skipped"));
   }
   std::string_view text = text_of(message);
+  const Heard heard = !is_edit && message["voice"].exists() ? hear(message["voice"]) : Heard();
   Buffer spoken;
-  if (!is_edit && message["voice"].exists()) {
-    const Buffer heard = hear(message["voice"]);
-    spoken << text << (text.empty() || heard.empty() ? "" : "\n") << heard;
+  if (!heard.words.empty()) {
+    spoken << text << (text.empty() ? "" : "\n") << heard.words;
     if (spoken.ok()) text = spoken.view();
   }
+  const Buffer context = context_of(message);
   const std::string space = space_of_chat(chat, world_.settings);
   const auto reply = [&](std::string_view words) { send(chat, words); };
   const std::string_view sender = chat[0] == '-' ? message["from"]["first_name"].text() : "";
   std::lock_guard guard(agent_.writer);
   agent_.run({"telegram", chat, space, text, ref, reply,
-              is_edit ? Message::Kind::Edit : Message::Kind::New, sender});
+              is_edit ? Message::Kind::Edit : Message::Kind::New, sender, &context, heard.blob});
 }
 
 void Telegram::send(std::string_view chat, std::string_view text) {

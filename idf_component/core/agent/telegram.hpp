@@ -7,6 +7,7 @@
 
 #include "agent/agent.hpp"
 #include "agent/bot_api.hpp"
+#include "agent/hearing.hpp"
 
 namespace nimbus {
 
@@ -30,9 +31,11 @@ class Telegram {
   bool adopt_token();
   void back_off(const char* what, const HttpResult& result);
   void take(HttpResult result);
+  void explain_conflict(const HttpResult& result);
   void handle(Json update);
+  void follow_move(Json message);
   bool is_known(std::string_view chat, std::string_view text) const;
-  Buffer hear(Json voice);
+  Heard hear(Json voice);
   void answer(int64_t update_id, const std::string& chat, Json message, bool is_edit);
   void flush_outbox();
   void send_media();
@@ -45,7 +48,7 @@ class Telegram {
   int64_t offset_ = 0;
   int failures_ = 0;
   Deadline resume_;
-  bool has_warned_of_rival_ = false;
+  bool has_warned_of_rival_ = false, has_warned_of_webhook_ = false;
   // The update in hand, and what is still to be sent.
   std::optional<int64_t> unconfirmed_;
   std::string outbox_chat_;

@@ -28,6 +28,7 @@ bool Upkeep::step() {
   // The clock may be set again while this works.
   for (std::optional<int64_t> now; (now = world_.calendar.now()) && *now / 3600 != checked_hour_;) {
     checked_hour_ = *now / 3600;
+    world_.look_at_storage();
     keep_schedule(*now);
   }
   return reembed_one();
@@ -104,11 +105,12 @@ bool Upkeep::reembed_one() {
         old ? world_.provider.embed(config, old->content(), Deadline(Provider::kEmbedTimeoutMs))
             : ProviderAnswer::out_of_memory();
     if (vector.ok() && store->put({old->id, old->space(), old->source(), label, old->content(),
-                                   vector.content.view(), old->state})) {
+                                   vector.content.view(), old->state, old->metadata()})) {
+      memory.set_reembed_problem("");
       return true;
     }
-    log_warning(kTag, "re-embedding paused: %s",
-                vector.ok() ? "cannot store" : vector.problem.c_str());
+    memory.set_reembed_problem(vector.ok() ? "cannot store" : vector.problem);
+    log_warning(kTag, "re-embedding paused: %s", memory.reembed_problem().c_str());
     resume_reembedding_ = Deadline(kReembedPauseMs);
     return false;
   }

@@ -30,7 +30,14 @@ World::World(const Options& chosen)
 }
 
 bool World::has_lost_card() const {
-  return card && !card->list("/", [](const char*) {});
+  return was_card_lost = card && !card->list("/", [](const char*) {});
+}
+
+bool World::is_flash_full() const { return was_flash_full = is_nearly_full(port::flash()); }
+
+void World::look_at_storage() const {
+  has_lost_card();
+  is_flash_full();
 }
 
 bool World::has_heap_for_work() const {

@@ -29,6 +29,9 @@ struct World {
   std::string bulletin() const;
   // Whether the card that was there at boot has stopped answering.
   bool has_lost_card() const;
+  bool is_flash_full() const;
+  // Asks both. The console shows the last answers, because it must not wait for a volume.
+  void look_at_storage() const;
   // Whether the internal heap is at the turn floor or above.
   bool has_heap_for_work() const;
 
@@ -40,6 +43,7 @@ struct World {
   Breakers breakers{settings, signals};
   // "due", or how the last attempt went.
   std::atomic<const char*> bulletin_outcome{"due"};
+  mutable std::atomic<bool> was_card_lost{false}, was_flash_full{false};
   Provider provider;
   History history;
   Memory memory;

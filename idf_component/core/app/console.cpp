@@ -18,6 +18,21 @@ void report_link(const char* address, int reason) {
   print_line("WIFI_DISCONNECTED reason=", std::to_string(reason));
 }
 
+// The released device's scripts look for these. "-" is for what this firmware does not have.
+void add_device_status(Buffer& line, const World& world) {
+  const auto flag = [](bool is_set) { return is_set ? "1" : "0"; };
+  const JsonDocument config(world.settings.get("deviceConfig"));
+  const char* screen = world.body.shows_text() ? "text" : "blank";
+  line << " rssi=" << int64_t(port::signal_strength_dbm()) << " scr=" << screen
+       << " want=" << screen << " nvsdeg=" << flag(world.settings.has_failed_write())
+       << " sdlost=" << flag(world.was_card_lost) << " flashfull=" << flag(world.was_flash_full)
+       << " faults=0x00"
+       << " sfx=" << config["sfxLvlO"].integer().value_or(0)
+       << " vol=" << config["sfxVol"].integer().value_or(0)
+       << " sync=" << flag(world.calendar.now().has_value())
+       << " drain=- restmv=- ota=- lastOta=- board=n16r8";
+}
+
 }  // namespace
 
 void start_network(const Settings& settings) {
@@ -110,6 +125,7 @@ void Console::status() {
        << " jobs=" << int64_t(world_.jobs.active_count()) << " uptime=" << port::uptime_ms()
        << " minlargest=" << int64_t(heap.lowest_largest_block)
        << " wdtgap=" << port::watchdog_longest_gap_ms();
+  add_device_status(line, world_);
   for (const char* task : {"main_loop", kTurnTaskName, kServerTaskName}) {
     line << " stack." << task << "=" << int64_t(port::stack_headroom(task));
   }

@@ -92,7 +92,7 @@ const char* describe(HttpFailure failure) {
 
 std::string HttpResult::describe() const {
   if (failure != HttpFailure::None) return nimbus::describe(failure);
-  return "HTTP " + std::to_string(status);
+  return "HTTP " + std::to_string(status) + (cause.empty() ? "" : ": " + cause);
 }
 
 HttpFailure HttpConnection::open(const Service& service) {

@@ -77,13 +77,15 @@ const char* describe(HttpFailure failure);
 
 struct HttpResult {
   bool succeeded() const { return failure == HttpFailure::None && status / 100 == 2; }
-  // "HTTP 500" or the failure in words.
+  // "HTTP 500" with the cause, if there is one, or the failure in words.
   std::string describe() const;
 
   HttpFailure failure = HttpFailure::None;
   int status = 0;
   Buffer body = Buffer();
   int64_t retry_after_ms = 0;
+  // What the service said was wrong, where the caller has read it from the body.
+  std::string cause = "";
 };
 
 class HttpConnection {

@@ -1,7 +1,9 @@
 #include "provider/adapters.hpp"
 
 #include "provider/anthropic.hpp"
+#include "provider/errors.hpp"
 #include "provider/openai.hpp"
+#include "store/blobs.hpp"
 #include "util/assets.hpp"
 #include "util/text.hpp"
 
@@ -40,6 +42,8 @@ Progress polled(const HttpResult& result, const std::function<ProviderAnswer(Jso
   if (result.status == 404) {
     return {State::Finished, ProviderAnswer::failure("the provider no longer knows it")};
   }
+  // It would be as large at every poll.
+  if (result.failure == HttpFailure::TooLarge) return {State::Finished, read_answer(result, read)};
   bool was_read = false;
   ProviderAnswer answer = read_answer(result, [&](Json response) {
     was_read = response.is_object();
@@ -84,14 +88,16 @@ HttpRequest beta(HttpRequest request) {
 
 // Made once and kept in NVS, with what it was made for.
 ProviderAnswer kept_id(Provider& provider, Settings& settings, std::string_view setting,
-                       const std::string& purpose, const HttpRequest& request) {
+                       const std::string& purpose, const char* path,
+                       const std::function<void(JsonWriter&)>& write) {
   const std::string stored = settings.get(setting);
   std::string_view rest = stored;
   const std::string_view id = take_until(rest, ' ');
   ProviderAnswer answer;
   if (rest == purpose) {
     answer.take_text(id);
-  } else if (answer = create(provider, "anthropic", request); answer.ok()) {
+  } else if (answer = create(provider, "anthropic", beta(HttpRequest::json(path, write)));
+             answer.ok()) {
     settings.set(setting, std::string(answer.content.view()) + " " + purpose);
   }
   return answer;
@@ -99,17 +105,20 @@ ProviderAnswer kept_id(Provider& provider, Settings& settings, std::string_view 
 
 ProviderAnswer open_session(Provider& provider, Settings& settings, const std::string& model,
                             const Buffer& brief) {
-  const auto write_environment = [](JsonWriter& out) { out.text("name", "nimbus"); };
-  ProviderAnswer environment =
-      kept_id(provider, settings, "antEnvironment", "nimbus",
-              beta(HttpRequest::json("/v1/environments", write_environment)));
+  // No two of an account's environments may share a name, be they of one device or of two.
+  const auto write_environment = [&](JsonWriter& out) {
+    const std::string own =
+        settings.get("webTok") + std::to_string(settings.take_number("nextEnvironment"));
+    out.text("name", "nimbus-" + sha1_hex(own).substr(0, 12));
+  };
+  ProviderAnswer environment = kept_id(provider, settings, "antEnvironment", "nimbus",
+                                       "/v1/environments", write_environment);
   if (!environment.ok()) return environment;
   const auto write_agent = [&](JsonWriter& out) {
     out.text("name", "nimbus").text("model", model).text("system", prompt_text("sub_agent"));
     out.key("tools").raw(R"([{"type":"agent_toolset_20260401"}])");
   };
-  ProviderAnswer agent = kept_id(provider, settings, "antAgent", model,
-                                 beta(HttpRequest::json("/v1/agents", write_agent)));
+  ProviderAnswer agent = kept_id(provider, settings, "antAgent", model, "/v1/agents", write_agent);
   if (!agent.ok()) return agent;
   const auto write_session = [&](JsonWriter& out) {
     out.text("agent", agent.content.view()).text("environment_id", environment.content.view());
@@ -124,7 +133,7 @@ Progress start_anthropic(Provider& provider, Settings& settings, const std::stri
                          const Buffer& brief) {
   ProviderAnswer session = open_session(provider, settings, model, brief);
   // The kept ids belong to another account, or were deleted.
-  if (session.problem == "HTTP 404" && settings.set("antEnvironment", "") &&
+  if (gist_of(session.problem) == "HTTP 404" && settings.set("antEnvironment", "") &&
       settings.set("antAgent", "")) {
     session = open_session(provider, settings, model, brief);
   }
@@ -150,7 +159,16 @@ ProviderAnswer read_events(Json response) {
 
 Progress poll_anthropic(Provider& provider, const std::string& remote) {
   const HttpRequest request = beta({"GET", "/v1/sessions/" + remote + kNewestEvents});
-  return polled(provider.fetch("anthropic", request, Deadline(kRequestTimeoutMs)), read_events);
+  Progress progress =
+      polled(provider.fetch("anthropic", request, Deadline(kRequestTimeoutMs)), read_events);
+  if (progress.answer.has_content) {
+    // The result is worth having without its count.
+    const HttpResult session = provider.fetch("anthropic", beta({"GET", "/v1/sessions/" + remote}),
+                                              Deadline(kRequestTimeoutMs));
+    progress.answer.take_usage(JsonDocument(session.body.view())["usage"], "input_tokens",
+                               "output_tokens");
+  }
+  return progress;
 }
 
 void cancel_anthropic(Provider& provider, const std::string& remote) {

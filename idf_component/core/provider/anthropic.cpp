@@ -1,7 +1,5 @@
 #include "provider/anthropic.hpp"
 
-#include <algorithm>
-
 #include "util/text.hpp"
 
 namespace nimbus {
@@ -32,8 +30,6 @@ void write(JsonWriter& out, const Question& question, bool is_plain) {
   out.object().text("role", "user").text("content", question.input.view()).end_object();
   for (const auto& round : question.rounds) write_round(out, round);
   out.end_array();
-  // Its scale ends at 1.
-  if (question.temperature) out.number("temperature", std::min(*question.temperature, 1.0));
   if (question.form == Question::Form::Text) return;
   offer_tools(out, question, [&](const ToolOffer& tool) {
     out.object().text("name", tool.name).text("description", tool.description);
@@ -96,6 +92,6 @@ Buffer text_of_blocks(Json content) {
   return text;
 }
 
-const Wire kAnthropic{"anthropic", "/v1/messages", write, read, read_event, true};
+const Wire kAnthropic{"anthropic", "/v1/messages", write, read, read_event, true, 1};
 
 }  // namespace nimbus

@@ -46,7 +46,6 @@ void write(JsonWriter& out, const Question& question, bool is_plain) {
   out.object().text("role", "user").text("content", question.input.view()).end_object();
   for (const auto& round : question.rounds) write_round(out, round);
   out.end_array();
-  if (question.temperature) out.number("temperature", *question.temperature);
   if (question.listening) out.key("stream_options").raw("{\"include_usage\":true}");
   if (question.uses_tools()) return write_tools(out, question, is_plain);
   if (!wants_json || is_plain) return;
@@ -88,13 +87,6 @@ std::string_view read_event(Json event, ProviderAnswer& answer) {
 }
 
 }  // namespace
-
-std::string_view without_fence(std::string_view text) {
-  std::string_view inside = trim(text);
-  if (!starts_with(take_until(inside, '\n'), "```") || !ends_with(inside, "```")) return text;
-  inside.remove_suffix(3);
-  return inside;
-}
 
 const Wire kCustom{"custom", "/v1/chat/completions", write, read, read_event, true};
 

@@ -8,7 +8,4 @@ namespace nimbus {
 
 extern const Wire kCustom;
 
-// What is inside a Markdown code fence, when `text` is one.
-std::string_view without_fence(std::string_view text);
-
 }  // namespace nimbus

@@ -37,7 +37,6 @@ void write(JsonWriter& out, const Question& question, bool) {
   out.text("instructions", question.instructions.view()).key("input");
   question.rounds.empty() ? void(out.text(question.input.view())) : write_rounds(out, question);
   out.boolean("store", false);
-  if (question.temperature) out.number("temperature", *question.temperature);
   if (question.uses_tools()) return write_tools(out, question);
   if (question.form == Question::Form::Text) return;
   write_turn_format(out.key("text").object().key("format").object().text("type", "json_schema"));

@@ -26,6 +26,7 @@ std::string wav_header(uint32_t bytes, uint32_t rate) {
 }  // namespace
 
 std::string Speech::preference(std::string_view name) const {
+  if (std::string chosen = settings_.get(name); !chosen.empty()) return chosen;
   const auto config = JsonDocument::required(settings_.get("deviceConfig"));
   return config[name].boolean() == true ? "1" : std::string(config[name].text());
 }

@@ -25,11 +25,12 @@ class Speech {
   Buffer transcribe(const StoredFile& audio, uint32_t pcm_rate = 0);
   Spoken synthesise(std::string_view text);
 
- private:
+  // The owner's setting, or else what the agent has configured.
   std::string preference(std::string_view name) const;
   // The preferred one, or the other when only that has a key.
   std::string host_for(std::string_view preference_name) const;
 
+ private:
   Provider& provider_;
   const Settings& settings_;
   const Options& options_;

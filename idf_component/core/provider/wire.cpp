@@ -22,6 +22,12 @@ ProviderAnswer ProviderAnswer::verdict(std::string problem) {
   return answer;
 }
 
+ProviderAnswer ProviderAnswer::refusal() {
+  ProviderAnswer answer = verdict("the model refused");
+  answer.is_lasting = true;
+  return answer;
+}
+
 ProviderAnswer ProviderAnswer::out_of_memory() {
   return verdict(describe(HttpFailure::OutOfMemory));
 }

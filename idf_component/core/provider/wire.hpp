@@ -51,7 +51,7 @@ struct ProviderAnswer {
   // A failure that another provider must not be asked to put right.
   static ProviderAnswer verdict(std::string problem);
   static ProviderAnswer out_of_memory();
-  static ProviderAnswer refusal() { return verdict("the model refused"); }
+  static ProviderAnswer refusal();
   static ProviderAnswer incomplete() { return failure("incomplete answer"); }
 
   bool ok() const { return problem.empty(); }
@@ -62,9 +62,11 @@ struct ProviderAnswer {
   // A call of `orch_turn` becomes the content.
   void take_call(std::string_view id, std::string_view name, Buffer arguments);
 
-  // In words, and never quoting the provider, whose errors can quote the key.
+  // In words. What follows a colon is the provider's own, without any key.
   std::string problem;
   bool is_verdict = false;
+  // Asking again will not help.
+  bool is_lasting = false;
   Buffer content;
   bool has_content = false;
   std::vector<ToolUse> calls;
@@ -83,6 +85,7 @@ struct Wire {
   // Returns the text that a streamed event adds. The last one sets `has_content`, or a problem.
   std::string_view (*read_event)(Json event, ProviderAnswer& answer);
   bool has_plain_form;
+  double highest_temperature = 2;
 };
 
 // Providers allow no dots. No two names give the same result.

@@ -55,7 +55,7 @@ bool FactState::set_type(std::string_view name) {
 }
 
 Fact::Fact(int64_t id, std::string_view space, std::string_view source, std::string_view embedding,
-           std::string_view content, VectorView vector, FactState state)
+           std::string_view content, VectorView vector, FactState state, std::string_view metadata)
     : id(id), state(state) {
   space = cap_utf8(space, kLabelMax);
   source = cap_utf8(source, kLabelMax);
@@ -64,11 +64,13 @@ Fact::Fact(int64_t id, std::string_view space, std::string_view source, std::str
   source_at_ = space.size();
   embedding_at_ = source_at_ + source.size();
   content_at_ = embedding_at_ + embedding.size();
-  vector_at_ = content_at_ + content.size();
+  if (metadata.size() > kMetadataMax) metadata = "";
+  metadata_at_ = content_at_ + content.size();
+  vector_at_ = metadata_at_ + metadata.size();
   // One allocation of the exact size.
   block_.extend(vector_at_ + vector.size());
   block_.truncate(0);
-  block_ << space << source << embedding << content << vector;
+  block_ << space << source << embedding << content << metadata << vector;
 }
 
 Fact Fact::from_record(Json record) {
@@ -85,7 +87,8 @@ Fact Fact::from_record(Json record) {
           record["embedding"].text(),
           record["content"].text(),
           from_base64(record["vector"].text()),
-          state};
+          state,
+          record["metadata"].text()};
 }
 
 void Fact::write_record(JsonWriter& out, const FactState& with_state) const {
@@ -102,6 +105,7 @@ void Fact::write_record(JsonWriter& out, const FactState& with_state) const {
       .text("embedding", embedding())
       .text("vector", to_base64(vector()));
   if (with_state.type) out.text("type", with_state.type_name());
+  if (!metadata().empty()) out.text("metadata", metadata());
   out.end_object();
 }
 

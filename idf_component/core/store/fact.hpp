@@ -54,11 +54,15 @@ struct FactState {
 class Fact {
  public:
   static constexpr size_t kContentMax = limits::fact_content;
+  static constexpr size_t kMetadataMax = 512;
 
   Fact(int64_t id, std::string_view space, std::string_view source, std::string_view embedding,
-       std::string_view content, VectorView vector, FactState state);
+       std::string_view content, VectorView vector, FactState state,
+       std::string_view metadata = "");
   static Fact from_record(Json record);
-  Fact clone() const { return {id, space(), source(), embedding(), content(), vector(), state}; }
+  Fact clone() const {
+    return {id, space(), source(), embedding(), content(), vector(), state, metadata()};
+  }
   void write_record(JsonWriter& out, const FactState& with_state) const;
 
   // False when memory ran out.
@@ -67,7 +71,9 @@ class Fact {
   std::string_view source() const { return part(source_at_, embedding_at_); }
   // The label of the configuration that made the vector.
   std::string_view embedding() const { return part(embedding_at_, content_at_); }
-  std::string_view content() const { return part(content_at_, vector_at_); }
+  std::string_view content() const { return part(content_at_, metadata_at_); }
+  // A JSON object, or "".
+  std::string_view metadata() const { return part(metadata_at_, vector_at_); }
   VectorView vector() const { return part(vector_at_, block_.size()); }
 
   int64_t id;
@@ -79,7 +85,7 @@ class Fact {
   }
 
   Buffer block_;
-  uint16_t source_at_, embedding_at_, content_at_, vector_at_;
+  uint16_t source_at_, embedding_at_, content_at_, metadata_at_, vector_at_;
 };
 
 }  // namespace nimbus

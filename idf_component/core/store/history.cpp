@@ -36,11 +36,12 @@ size_t History::archive_old(int64_t now) {
   return card_->archive_before(HistoryLog::segment_of_date(now - kRetentionSeconds));
 }
 
-std::vector<JsonDocument> History::recent(std::string_view session, size_t count) const {
+std::vector<JsonDocument> History::recent(std::string_view session, size_t count,
+                                          int64_t after) const {
   std::vector<JsonDocument> rows;
-  if (card_) card_->recent(session, count, rows);
-  flash_.recent(session, count, rows);
-  rows.erase(rows.begin(), rows.end() - std::min(count, rows.size()));
+  flash_.recent(session, count, after, rows);
+  if (card_) card_->recent(session, count, after, rows);
+  std::reverse(rows.begin(), rows.end());
   return rows;
 }
 

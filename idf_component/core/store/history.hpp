@@ -19,8 +19,8 @@ class History {
   // Returns how many day files it archived.
   size_t archive_old(int64_t now);
 
-  // The session's last `count` messages, oldest first.
-  std::vector<JsonDocument> recent(std::string_view session, size_t count) const;
+  // The session's last `count` messages after the row `after`, oldest first.
+  std::vector<JsonDocument> recent(std::string_view session, size_t count, int64_t after = 0) const;
   size_t indexed_messages() const;
   bool is_truncated() const { return card_ && card_->is_truncated(); }
   bool is_spilling() const { return card_ && !flash_.is_empty(); }

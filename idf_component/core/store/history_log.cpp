@@ -54,7 +54,8 @@ HistoryEntry HistoryEntry::of(Json row) {
           row["ts"].integer().value_or(0),
           row["ref"].text(),
           row["tags"].text(),
-          row["ms"].integer()};
+          row["ms"].integer(),
+          row["blob"].text()};
 }
 
 HistoryLog::HistoryLog(port::Volume& volume, bool is_card, const Options& options)
@@ -169,6 +170,8 @@ Buffer HistoryLog::record_of(const HistoryEntry& entry) {
   if (entry.duration_ms) out.integer("ms", *entry.duration_ms);
   if (on_card_ && entry.text.size() > kTextMax) {
     out.text("blob", store_blob(volume_, entry.text, "txt", options_));
+  } else if (!entry.blob.empty()) {
+    out.text("blob", entry.blob);
   }
   out.end_object();
   return record;
@@ -234,20 +237,28 @@ JsonDocument HistoryLog::read(const Row& row) const {
   return journal_of(row.segment).read_at(row.offset, row.length);
 }
 
-void HistoryLog::recent(std::string_view session, size_t count,
+void HistoryLog::recent(std::string_view session, size_t count, int64_t after,
                         std::vector<JsonDocument>& found) const {
   std::vector<Row> rows;
   {
     const uint32_t hash = hash_of(session);
     std::lock_guard guard(lock_);
-    for (auto row = index_.rbegin(); row != index_.rend() && rows.size() < count; ++row) {
+    for (auto row = index_.rbegin(); row != index_.rend() && found.size() + rows.size() < count;
+         ++row) {
       if (row->session_hash == hash) rows.push_back(*row);
     }
   }
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-    JsonDocument record = read(*row);
+  for (const Row& row : rows) {
+    JsonDocument record = read(row);
+    if (record["id"].integer().value_or(after + 1) <= after) return;
     if (record["sid"].text() == session) found.push_back(std::move(record));
   }
+}
+
+std::string HistoryLog::floor_day() const {
+  std::lock_guard guard(lock_);
+  if (!truncated_ || index_.empty()) return "";
+  return std::to_string(100000000 + index_.front().segment).substr(1).insert(6, "-").insert(4, "-");
 }
 
 std::vector<HistoryLog::Session> HistoryLog::sessions() const {

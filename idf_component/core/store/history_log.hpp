@@ -28,6 +28,8 @@ struct HistoryEntry {
   std::string_view ref = "";
   std::string_view tags = "";
   std::optional<int64_t> duration_ms = std::nullopt;
+  // The recording that the text was heard in.
+  std::string_view blob = "";
 };
 
 class HistoryLog {
@@ -58,8 +60,10 @@ class HistoryLog {
   // Moves the files of earlier days to the archive folder, where searches still reach them.
   size_t archive_before(uint32_t segment);
 
-  // Adds the session's last `count` messages to `rows`, oldest first.
-  void recent(std::string_view session, size_t count, std::vector<JsonDocument>& rows) const;
+  // Adds the session's messages to `rows`, newest first, until there are `count` or it reaches the
+  // row `after`.
+  void recent(std::string_view session, size_t count, int64_t after,
+              std::vector<JsonDocument>& rows) const;
   std::vector<Session> sessions() const;
   // Visits rows from before `at` down to the segment `oldest`, within a budget of effort. It leaves
   // `at` where to go on, which is above a row that `visit` declines.
@@ -69,6 +73,8 @@ class HistoryLog {
   size_t indexed_messages() const;
   // Whether rows exist below the index.
   bool is_truncated() const { return truncated_; }
+  // The day, as YYYY-MM-DD, of the oldest row in an index that is truncated; otherwise "".
+  std::string floor_day() const;
   // False only when that is known: a volume that fails to answer may have room.
   bool has_room() const {
     return (options_.make_parent_dirs && !is_nearly_full(volume_)) ||

@@ -41,7 +41,11 @@ Settings::Settings() : declared_(JsonDocument::required(asset("settings.json")))
 std::string Settings::get(std::string_view name) const {
   auto stored = port::nvs_get(kSpace, std::string(name).c_str(), port::NvsType::String);
   if (stored && !stored->empty()) return std::move(*stored);
-  return std::string(declared_[name]["default"].text());
+  return std::string(default_of(name));
+}
+
+std::string_view Settings::default_of(std::string_view name) const {
+  return declared_[name]["default"].text();
 }
 
 int64_t Settings::number(std::string_view name) const {
@@ -60,6 +64,7 @@ int64_t Settings::take_number(std::string_view name, int64_t lowest) {
 bool Settings::set(std::string_view name, std::string_view value) {
   const std::string key(name);
   if (port::nvs_set(kSpace, key.c_str(), port::NvsType::String, value)) return true;
+  has_failed_write_ = true;
   log_error("settings", "cannot store %s", key.c_str());
   return false;
 }
@@ -90,6 +95,9 @@ std::string Settings::check(std::string_view name, std::string_view value) const
     return is_list_of(value, parse_integer) ? "" : "must be chat ids with commas between";
   if (kind == "hosts")
     return is_list_of(value, is_host) ? "" : "must name openai, anthropic or custom";
+  if (kind == "speech_host") {
+    return is_one_of(value, {"mistral", "openai"}) ? "" : "must be mistral or openai";
+  }
   if (!is_word(value)) return "must be printable ASCII without spaces";
   if (kind == "url" && !starts_with(value, "https://") && !starts_with(value, "http://")) {
     return "must start with https:// or http://";

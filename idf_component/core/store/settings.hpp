@@ -2,6 +2,7 @@
 // which needs no lock and keeps keys out of resident memory.
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <string_view>
 
@@ -16,12 +17,15 @@ class Settings {
 
   // The stored value, or the declared default when that is empty.
   std::string get(std::string_view name) const;
+  std::string_view default_of(std::string_view name) const;
   bool is_on(std::string_view name) const { return get(name) == "1"; }
   // Within its declared range.
   int64_t number(std::string_view name) const;
   // The next of a counter, which is at least `lowest`.
   int64_t take_number(std::string_view name, int64_t lowest = 1);
   bool set(std::string_view name, std::string_view value);
+  // Since the last reset.
+  bool has_failed_write() const { return has_failed_write_; }
 
   // Whether POST /api/orch may set it.
   bool is_editable(std::string_view name) const;
@@ -44,6 +48,7 @@ class Settings {
 
  private:
   JsonDocument declared_;
+  std::atomic<bool> has_failed_write_{false};
 };
 
 }  // namespace nimbus

@@ -21,6 +21,39 @@ size_t sequence_length(const char* text, size_t available) {
   return second >= lowest && second <= highest ? length : 0;
 }
 
+struct CaseRange {
+  uint16_t from, to, step;
+  int16_t shift;
+};
+// The capitals of the Latin, Greek and Cyrillic alphabets, and the final sigma.
+constexpr CaseRange kCapitals[] = {
+    {'A', 'Z', 1, 32},     {0xC0, 0xD6, 1, 32},   {0xD8, 0xDE, 1, 32},   {0x100, 0x12E, 2, 1},
+    {0x132, 0x136, 2, 1},  {0x139, 0x147, 2, 1},  {0x14A, 0x176, 2, 1},  {0x179, 0x17D, 2, 1},
+    {0x218, 0x21A, 2, 1},  {0x386, 0x386, 1, 38}, {0x388, 0x38A, 1, 37}, {0x38C, 0x38C, 1, 64},
+    {0x38E, 0x38F, 1, 63}, {0x391, 0x3AB, 1, 32}, {0x3C2, 0x3C2, 1, 1},  {0x400, 0x40F, 1, 80},
+    {0x410, 0x42F, 1, 32}, {0x48A, 0x4BE, 2, 1}};
+
+// Of a character beyond those alphabets it takes one byte.
+int take_folded(std::string_view& text) {
+  const auto lead = static_cast<uint8_t>(text[0]);
+  const bool is_pair = (lead & 0xE0) == 0xC0 && text.size() > 1;
+  const int code = is_pair ? (lead & 0x1F) << 6 | (text[1] & 0x3F) : lead;
+  text.remove_prefix(1 + is_pair);
+  if (!is_pair && lead >= 0x80) return -code;
+  for (const CaseRange& range : kCapitals) {
+    if (code < range.from) break;
+    if (code <= range.to && (code - range.from) % range.step == 0) return code + range.shift;
+  }
+  return code;
+}
+
+bool starts_with_folded(std::string_view text, std::string_view word) {
+  while (!word.empty()) {
+    if (text.empty() || take_folded(text) != take_folded(word)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 void repair_utf8(char* text, size_t length) {
@@ -77,13 +110,10 @@ std::optional<int64_t> parse_integer(std::string_view text) {
 }
 
 bool has_every_word(std::string_view text, std::string_view words) {
-  const auto same_letter = [](char a, char b) { return lowercase(a) == lowercase(b); };
   while (!words.empty()) {
     const std::string_view word = take_until(words, ' ');
-    if (word.empty()) continue;
-    if (std::search(text.begin(), text.end(), word.begin(), word.end(), same_letter) ==
-        text.end()) {
-      return false;
+    for (std::string_view rest = text; !starts_with_folded(rest, word); rest.remove_prefix(1)) {
+      if (rest.empty()) return false;
     }
   }
   return true;

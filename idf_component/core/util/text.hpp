@@ -23,7 +23,7 @@ std::string lowercase(std::string_view text);
 bool starts_with(std::string_view text, std::string_view prefix);
 bool ends_with(std::string_view text, std::string_view suffix);
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices);
-// In either case.
+// In either case, for the Latin, Greek and Cyrillic alphabets.
 bool has_every_word(std::string_view text, std::string_view words);
 // Not empty, and only letters, digits, '-', '_' and `more`.
 bool is_url_safe(std::string_view text, std::string_view more = "");

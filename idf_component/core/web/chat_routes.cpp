@@ -87,7 +87,8 @@ Response health(const World& world) {
   return json_response([&](JsonWriter& out) {
     out.text("service", "nimbus").text("status", hosts.empty() ? "degraded" : "healthy");
     out.text("inferenceService", hosts.empty() ? "" : url_of(hosts.front()));
-    out.text("embeddingService", world.provider.can_embed() ? url_of("openai") : "");
+    out.text("embeddingService",
+             world.provider.can_embed() ? url_of(EmbeddingConfig::load(world.settings).host) : "");
     out.text("memoryService", world.card ? "sd" : "flash");
   });
 }

@@ -23,6 +23,8 @@ void write_state(JsonWriter& out, const World& world) {
   out.integer("pollStackMin", port::stack_headroom(kTurnTaskName));
   out.integer("asyncStackMin", port::stack_headroom(kServerTaskName)).end_object();
   out.boolean("memSd", world.card != nullptr).boolean("sdLost", world.has_lost_card());
+  // Nothing in this firmware injects faults.
+  out.boolean("memFlashFull", world.is_flash_full()).key("faults").raw("{}");
   world.body.write_members(out.key("device").object());
   out.end_object();
   out.boolean("sta", address != "0.0.0.0").text("staIp", address);
@@ -36,7 +38,12 @@ void write_orch(JsonWriter& out, const World& world, const Agent& agent) {
   const Agent::Usage usage = agent.usage();
   const std::vector<std::string> hosts = world.provider.turn_hosts();
   out.text("provPrio", settings.get("provPrio")).text("subPrio", settings.get("subPrio"));
-  out.boolean("orchLoop", settings.is_on("orchLoop"));
+  out.boolean("orchLoop", settings.is_on("orchLoop")).boolean("midFail", true);
+  out.integer("provTimeout", world.provider.timeout_s());
+  out.text("sttProv", world.speech.host_for("sttProv"))
+      .text("ttsProv", world.speech.host_for("ttsProv"));
+  out.boolean("ttsOn", world.speech.speaks_replies())
+      .text("ttsVoice", world.speech.preference("ttsVoice"));
   out.boolean("running", true)
       .text("orchHost", hosts.empty() ? "openai" : hosts.front())
       .text("directive", world.directive());
@@ -49,7 +56,11 @@ void write_orch(JsonWriter& out, const World& world, const Agent& agent) {
     out.key(host).object().boolean("hasKey", !settings.of_host(host, "Key").empty());
     out.text("model", settings.of_host(host, "Model")).end_object();
   }
-  out.end_object().key("cust").object().text("base", settings.get("custBase"));
+  out.end_object()
+      .key("cust")
+      .object()
+      .text("base", settings.get("custBase"))
+      .text("conv", "openai");
   out.text("model", settings.get("custModel")).boolean("hasKey", !settings.get("custKey").empty());
   out.end_object();
   out.key("usage").object().integer("turns", usage.turns);

@@ -20,9 +20,10 @@ struct Page {
 };
 
 Response show(const FactStore& store, const std::vector<FactStore::Hit>& hits, Page page,
-              bool is_search) {
+              bool is_search, size_t unsearched = 0) {
   return json_response([&](JsonWriter& out) {
     out.text("mode", is_search ? "search" : "browse").integer("total", hits.size());
+    if (is_search) out.integer("unsearched", unsearched);
     out.key("entries").array();
     for (size_t at = page.offset; at < std::min(hits.size(), page.offset + page.limit); ++at) {
       const std::optional<Fact> fact = store.find(hits[at].id);
@@ -35,6 +36,8 @@ Response show(const FactStore& store, const std::vector<FactStore::Hit>& hits, P
           .text("space", fact->space());
       out.text("type", state.type_name());
       out.integer("ttlHours", state.ttl_hours).integer("tsHours", state.created / 3600);
+      if (!fact->metadata().empty())
+        out.key("metadata").copy(JsonDocument(fact->metadata()).root());
       if (is_search)
         out.number("distance", std::floor((1 - hits[at].similarity) * 1e4 + 0.5) / 1e4);
       out.end_object();
@@ -58,7 +61,8 @@ Response browse_or_search(Memory& memory, const Request& request) {
   const auto found = memory.search(memory.facts, kEverySpace, query, kPageMax,
                                    Deadline(Provider::kEmbedTimeoutMs));
   if (!found.problem.empty()) return Response::error(502, found.problem);
-  return show(memory.facts, found.hits, Page(request), true);
+  const size_t searched = memory.facts.count(memory.searchable(kEverySpace));
+  return show(memory.facts, found.hits, Page(request), true, memory.facts.size() - searched);
 }
 
 Response changed(const Memory& memory, std::optional<size_t> affected) {
@@ -81,14 +85,25 @@ Response flush(Memory& memory, bool keeps_permanent) {
   return changed(memory, doomed.size());
 }
 
+Response add(World& world, const Request& request) {
+  const ToolResult result =
+      world.tools.call("memory.write", request.typed().root(), {kOwnerSpace, "web"});
+  if (!result.ok()) return refusal_of(result);
+  const std::string_view text = result.text.view();
+  const bool is_new = starts_with(text, "Stored");
+  return json_response([&](JsonWriter& out) {
+    out.boolean("ok", true).integer("affected", is_new).integer("total", world.memory.facts.size());
+    out.text("id", text.substr(text.rfind(' ') + 1)).boolean("duplicate", !is_new);
+    out.boolean("cut", request.text("content").size() > Fact::kContentMax);
+  });
+}
+
 Response operate(World& world, const Request& request) {
   Memory& memory = world.memory;
   const std::string_view op = request.text("op");
   if (op == "dedupe") return changed(memory, memory.remove_duplicates());
   if (op == "add") {
-    const ToolResult result =
-        world.tools.call("memory.write", request.typed().root(), {kOwnerSpace, "web"});
-    return result.ok() ? changed(memory, 1) : refusal_of(result);
+    return add(world, request);
   }
   if (is_one_of(op, {"flush", "flushnp"})) {
     if (request.text("confirm") != "DELETE")
@@ -111,46 +126,6 @@ Response restore(Memory& memory, const Request& request) {
   return problem.empty() ? changed(memory, 1) : Response::error(507, problem);
 }
 
-Response show_embedding(const World& world) {
-  const EmbeddingConfig config = EmbeddingConfig::load(world.settings);
-  const Memory::Progress progress = world.memory.reembed_progress();
-  return json_response([&](JsonWriter& out) {
-    out.text("provider", "openai").text("model", config.model).integer("dims", config.dimensions);
-    out.boolean("locked", progress.total > 0).integer("vectors", world.memory.facts.size());
-    out.key("reembed").object().boolean("running", progress.done < progress.total);
-    out.integer("done", progress.done).integer("total", progress.total).end_object();
-  });
-}
-
-Response change_embedding(World& world, const Request& request) {
-  const EmbeddingConfig old = EmbeddingConfig::load(world.settings);
-  EmbeddingConfig config = old;
-  if (!is_one_of(request.text("provider"), {"", "openai"}))
-    return Response::error(400, "provider must be openai");
-  if (!request.text("model").empty()) config.model = request.text("model");
-  if (!request.text("dims").empty()) config.dimensions = request.integer("dims").value_or(0);
-  if (const auto problem = world.settings.check("oaiModel", config.model); !problem.empty()) {
-    return Response::error(400, "model " + problem);
-  }
-  if (config.dimensions < EmbeddingConfig::kDimensionsMin ||
-      config.dimensions > EmbeddingConfig::kDimensionsMax) {
-    return Response::error(400, "dims must be from 16 to 1536");
-  }
-  if (config.label() == old.label()) return show_embedding(world);
-  if (world.memory.reembed_progress().total > 0) {
-    if (request.text("reset") != "1") {
-      return Response::error(
-          409, "this wipes every vector and embeds each fact again; confirm with reset=1");
-    }
-    // Vectors that work are not given up for a model that does not.
-    const ProviderAnswer trial =
-        world.provider.embed(config, "test", Deadline(Provider::kEmbedTimeoutMs));
-    if (!trial.ok())
-      return Response::error(502, "the new configuration does not work: " + trial.problem);
-  }
-  return config.save(world.settings) ? show_embedding(world) : Response::error(507, "not stored");
-}
-
 }  // namespace
 
 void add_fact_routes(Router& router, World& world) {
@@ -168,9 +143,6 @@ void add_fact_routes(Router& router, World& world) {
   });
   router.write("POST", "/api/mem/vector/dedupe",
                [&](const Request&) { return changed(memory, memory.remove_duplicates()); });
-  router.read("GET", "/api/mem/embedcfg", [&](const Request&) { return show_embedding(world); });
-  router.write("POST", "/api/mem/embedcfg",
-               [&](const Request& request) { return change_embedding(world, request); });
   if (!memory.archive) return;
   router.read("GET", "/api/mem/archive",
               [&](const Request& request) { return browse(*memory.archive, request); });

@@ -38,7 +38,9 @@ Response blob(const World& world, const Request& request) {
   if (request.text("path").empty()) return search(world.history, request, request.text("session"));
   auto content = world.card ? read_blob(*world.card, request.text("path")) : std::nullopt;
   if (!content) return Response::error(404, "no such blob");
-  return {200, std::move(*content), "text/plain; charset=utf-8"};
+  const bool is_text = ends_with(request.text("path"), ".txt");
+  return {200, std::move(*content),
+          is_text ? "text/plain; charset=utf-8" : "application/octet-stream"};
 }
 
 Response sessions(const World& world, const Request& request) {

@@ -1,15 +1,30 @@
 #include "web/mcp.hpp"
 
+#include <algorithm>
+
 #include "util/config.hpp"
 #include "util/text.hpp"
 
 namespace nimbus {
 namespace {
 
-constexpr std::string_view kNewestVersion = "2025-11-25";
+// Revision 2025-03-26 is left out, because it has batches.
+constexpr std::string_view kHandshakeVersions[] = {"2024-11-05", "2025-06-18", "2025-11-25"};
+// It has no handshake: each request names its version, in a header and again in `_meta`.
+constexpr std::string_view kStatelessVersion = "2026-07-28";
 
-bool is_supported(std::string_view version) {
-  return is_one_of(version, {"2024-11-05", "2025-03-26", "2025-06-18", kNewestVersion});
+bool has_handshake(std::string_view version) {
+  return std::count(std::begin(kHandshakeVersions), std::end(kHandshakeVersions), version) > 0;
+}
+
+void write_versions(JsonWriter& out) {
+  out.array().text(kStatelessVersion);
+  for (const std::string_view version : kHandshakeVersions) out.text(version);
+  out.end_array();
+}
+
+void write_server_info(JsonWriter& out) {
+  out.object().text("name", "nimbus").text("version", kFirmwareVersion).end_object();
 }
 
 Response envelope(Json id, std::string_view member, const std::function<void(JsonWriter&)>& write) {
@@ -26,16 +41,49 @@ Response rpc_error(Json id, int code, std::string_view message, int status = 200
   return response;
 }
 
-Response initialize(Json id, std::string_view offered) {
-  return envelope(id, "result", [&](JsonWriter& out) {
-    out.text("protocolVersion", is_supported(offered) ? offered : kNewestVersion);
-    out.key("capabilities").raw("{\"tools\":{}}").key("serverInfo").object();
-    out.text("name", "nimbus").text("version", kFirmwareVersion).end_object();
+struct Call {
+  Response result(const std::function<void(JsonWriter&)>& write) const {
+    return envelope(id, "result", [&](JsonWriter& out) {
+      write(out);
+      if (is_stateless) out.text("resultType", "complete");
+    });
+  }
+
+  // A list depends on the caller and on the card, so nobody may keep it.
+  void forbid_caching(JsonWriter& out) const {
+    if (is_stateless) out.integer("ttlMs", 0).text("cacheScope", "private");
+  }
+
+  Response error(int code, std::string_view message) const {
+    return rpc_error(id, code, message, !is_stateless ? 200 : code == -32601 ? 404 : 400);
+  }
+
+  Json id, parameters;
+  std::string_view method;
+  bool is_stateless;
+};
+
+Response initialize(const Call& call) {
+  const std::string_view offered = call.parameters["protocolVersion"].text();
+  return call.result([&](JsonWriter& out) {
+    out.text("protocolVersion",
+             has_handshake(offered) ? offered : std::end(kHandshakeVersions)[-1]);
+    write_server_info(out.key("capabilities").raw("{\"tools\":{}}").key("serverInfo"));
   });
 }
 
-Response list_tools(Json id, const Tools& tools, const Origin& origin) {
-  return envelope(id, "result", [&](JsonWriter& out) {
+Response discover(const Call& call) {
+  return call.result([&](JsonWriter& out) {
+    write_versions(out.key("supportedVersions"));
+    out.key("capabilities").raw("{\"tools\":{}}").key("_meta").object();
+    write_server_info(out.key("io.modelcontextprotocol/serverInfo"));
+    call.forbid_caching(out.end_object());
+  });
+}
+
+Response list_tools(const Call& call, const Tools& tools, const Origin& origin) {
+  if (!call.parameters["cursor"].is_missing()) return call.error(-32602, "unknown cursor");
+  return call.result([&](JsonWriter& out) {
     out.key("tools").array();
     for (const Tool* callable : tools.manifest(origin)) {
       const JsonDocument tool(callable->source);
@@ -45,13 +93,14 @@ Response list_tools(Json id, const Tools& tools, const Origin& origin) {
         out.key(name).copy(tool[name]);
       out.end_object();
     }
-    out.end_array();
+    call.forbid_caching(out.end_array());
   });
 }
 
-Response call_tool(Json id, Json parameters, Tools& tools, const Origin& origin) {
-  const ToolResult result = tools.call(parameters["name"].text(), parameters["arguments"], origin);
-  return envelope(id, "result", [&](JsonWriter& out) {
+Response call_tool(const Call& call, Tools& tools, const Origin& origin) {
+  const ToolResult result =
+      tools.call(call.parameters["name"].text(), call.parameters["arguments"], origin);
+  return call.result([&](JsonWriter& out) {
     out.key("content").array().object().text("type", "text").text("text", result.text.view());
     out.end_object().end_array().boolean("isError", !result.ok());
     const std::string_view text = result.text.view();
@@ -59,6 +108,28 @@ Response call_tool(Json id, Json parameters, Tools& tools, const Origin& origin)
     out.text("output", result.ok() ? text : "").text("error", result.ok() ? "" : text);
     out.text("error_type", result.error_type).end_object();
   });
+}
+
+std::optional<Response> check_stateless(const Call& call, const HttpMessage& message) {
+  const Json meta = call.parameters["_meta"];
+  const Json version = meta["io.modelcontextprotocol/protocolVersion"];
+  if (!version.is_string() || !meta["io.modelcontextprotocol/clientCapabilities"].is_object()) {
+    return call.error(-32602, "_meta needs protocolVersion and clientCapabilities");
+  }
+  const bool names_tool = call.method == "tools/call";
+  if (version.text() != message.header("mcp-protocol-version") ||
+      call.method != message.header("mcp-method") ||
+      (names_tool && call.parameters["name"].text() != message.header("mcp-name"))) {
+    return call.error(-32020, "the headers do not match the body");
+  }
+  if (version.text() == kStatelessVersion) return std::nullopt;
+  Response response = envelope(call.id, "error", [&](JsonWriter& out) {
+    out.integer("code", -32022).text("message", "unsupported protocol version");
+    write_versions(out.key("data").object().text("requested", version.text()).key("supported"));
+    out.end_object();
+  });
+  response.status = 400;
+  return response;
 }
 
 // A page from elsewhere must not reach the device through its visitor's browser.
@@ -86,24 +157,29 @@ std::optional<Response> handle(World& world, const HttpMessage& message, Caller 
     return rpc_error({}, -32600, "invalid request", 400);
   }
   const std::string_view version = message.header("mcp-protocol-version");
-  if (!version.empty() && !is_supported(version)) {
+  const Call call{id, parameters, method,
+                  version == kStatelessVersion ||
+                      !parameters["_meta"]["io.modelcontextprotocol/protocolVersion"].is_missing()};
+  if (!call.is_stateless && !version.empty() && !has_handshake(version)) {
     return rpc_error(id, -32600, "unsupported protocol version", 400);
   }
   if (!id.exists()) return Response{202, {}};
-  if (method == "initialize") return initialize(id, parameters["protocolVersion"].text());
-  if (method == "ping") return envelope(id, "result", [](JsonWriter&) {});
+  if (call.is_stateless) {
+    if (auto refusal = check_stateless(call, message)) return refusal;
+    if (method == "server/discover") return discover(call);
+  } else {
+    if (method == "initialize") return initialize(call);
+    if (method == "ping") return call.result([](JsonWriter&) {});
+  }
   const std::string chat = chat_of(message, world.settings);
   const std::string space =
       chat.empty() ? std::string(kOwnerSpace) : space_of_chat(chat, world.settings);
   const Origin origin{space, "mcp", chat.empty() ? "web" : std::string_view(chat)};
-  if (method == "tools/list") {
-    if (!parameters["cursor"].is_missing()) return rpc_error(id, -32602, "unknown cursor");
-    return list_tools(id, world.tools, origin);
-  }
-  if (method != "tools/call") return rpc_error(id, -32601, "unknown method");
-  if (!world.tools.has(parameters["name"].text())) return rpc_error(id, -32602, "unknown tool");
+  if (method == "tools/list") return list_tools(call, world.tools, origin);
+  if (method != "tools/call") return call.error(-32601, "unknown method");
+  if (!world.tools.has(parameters["name"].text())) return call.error(-32602, "unknown tool");
   if (caller == Caller::ServerTask) return std::nullopt;
-  return call_tool(id, parameters, world.tools, origin);
+  return call_tool(call, world.tools, origin);
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ void write_stats(JsonWriter& out, const World& world) {
   out.integer("scratchItems", Scratchpad::load(world.options).item_count());
   out.integer("episodicMsgs", world.history.indexed_messages());
   out.boolean("epiTruncated", world.history.is_truncated());
+  out.text("epiFloor", world.card ? world.history.on_card()->floor_day() : "");
   out.boolean("embedAvailable", world.provider.can_embed());
   out.boolean("embedLocked", world.memory.reembed_progress().total > 0);
   out.integer("archived", world.memory.archive ? world.memory.archive->size() : 0);
@@ -21,13 +22,12 @@ void write_stats(JsonWriter& out, const World& world) {
   out.integer("dbBytes", facts.stored_bytes());
   const bool is_lost = world.has_lost_card();
   out.boolean("sdPresent", world.card && !is_lost).boolean("sdLost", is_lost);
-  out.boolean("flashFull", is_nearly_full(port::flash()));
+  out.boolean("flashFull", world.is_flash_full());
   out.text("store", !facts.is_durable()                  ? "ram"
                     : world.card && !facts.is_spilling() ? "sd"
                                                          : "flash");
-  const EmbeddingConfig embedding = EmbeddingConfig::load(world.settings);
-  out.key("embed").object().text("provider", "openai").text("model", embedding.model);
-  out.integer("dims", embedding.dimensions).end_object();
+  EmbeddingConfig::load(world.settings).write_members(out.key("embed").object());
+  out.end_object();
 }
 
 Response change_scratchpad(World& world, const Request& request) {
@@ -68,7 +68,9 @@ void add_memory_routes(Router& router, World& world, const Agent& agent) {
                [&](const Request& request) { return change_scratchpad(world, request); });
   router.read("GET", "/api/mem/working", [&](const Request&) {
     return json_response([&](JsonWriter& out) {
-      agent.view_last_prompt([&](const Prompt& prompt) { prompt.write_members(out); });
+      const auto write = [&](const Prompt& prompt) { prompt.write_members(out); };
+      const bool was_sent = agent.view_last_prompt(write);
+      out.boolean("preview", !was_sent);
     });
   });
   router.read("GET", "/api/mem/config",

@@ -66,20 +66,20 @@ Response WebChat::accept(std::string_view body, bool is_voice) {
   return Response::ok();
 }
 
-Buffer WebChat::hear(std::string_view samples) {
+Heard WebChat::hear(std::string_view samples) {
   Spool spool(Spool::kIncoming, world_.options);
   spool.take(samples);
-  const auto audio = spool.finish();
-  Buffer transcript = audio ? world_.speech.transcribe(*audio, kPcmRate) : Buffer();
-  port::flash().remove(Spool::kIncoming);
-  return transcript;
+  return hear_spooled(world_, spool.finish(), kPcmRate);
 }
 
 void WebChat::answer(WaitingMessage& message) {
   message.begin(world_.history.next_id());
-  const Buffer text = message.is_voice ? hear(message.body.view()) : std::move(message.body);
-  agent_.run({"web", "web", kOwnerSpace, text.view(), "",
-              [this](std::string_view reply) { show(reply); }});
+  const Heard heard =
+      message.is_voice ? hear(message.body.view()) : Heard{std::move(message.body), ""};
+  Message said{"web", "web", kOwnerSpace, heard.words.view()};
+  said.send = [this](std::string_view reply) { show(reply); };
+  said.blob = heard.blob;
+  agent_.run(said);
   {
     std::lock_guard guard(lock_);
     --pending_;

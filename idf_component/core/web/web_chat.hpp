@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/agent.hpp"
+#include "agent/hearing.hpp"
 #include "agent/inbox.hpp"
 #include "store/waiting.hpp"
 #include "web/router.hpp"
@@ -21,7 +22,7 @@ class WebChat {
   Response submit(const Request& request);
   Response submit_voice(const HttpMessage& message);
   Response accept(std::string_view body, bool is_voice);
-  Buffer hear(std::string_view samples);
+  Heard hear(std::string_view samples);
   void answer(WaitingMessage& message);
   Response collect();
 

@@ -77,6 +77,7 @@ void uart_write(std::initializer_list<std::string_view> parts) {
 }
 
 std::string network_address() { return "127.0.0.1"; }
+Hardware hardware() { return {}; }
 bool trust_public_roots(mbedtls_ssl_config*) { return false; }
 void random_bytes(void* out, size_t length) { std::memset(out, 7, length); }
 

@@ -36,4 +36,6 @@ void nimbus::esp_idf::start_link(const std::string&, const std::string&) {
   while (port::network_address() == "0.0.0.0" && port::uptime_ms() < deadline_ms) port::sleep_ms(5);
 }
 
+int nimbus::port::signal_strength_dbm() { return 0; }
+
 #endif

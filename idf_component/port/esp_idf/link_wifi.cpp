@@ -10,6 +10,7 @@
 
 #include "link.hpp"
 #include "nvs_start.hpp"
+#include "port.hpp"
 
 namespace nimbus::esp_idf {
 namespace {
@@ -58,5 +59,10 @@ void start_link(const std::string& ssid, const std::string& password) {
 }
 
 }  // namespace nimbus::esp_idf
+
+int nimbus::port::signal_strength_dbm() {
+  wifi_ap_record_t access_point;
+  return esp_wifi_sta_get_ap_info(&access_point) == ESP_OK ? access_point.rssi : 0;
+}
 
 #endif

@@ -63,6 +63,7 @@ std::optional<int64_t> port::network_time_s() {
   return now >= kEarliestRealTime ? std::optional(now) : std::nullopt;
 }
 
+port::Hardware port::hardware() { return {}; }
 uint16_t port::http_port() { return 80; }
 void port::random_bytes(void* out, size_t length) { esp_fill_random(out, length); }
 

@@ -10,6 +10,7 @@
 #include "heap_owners.hpp"
 #include "host.hpp"
 #include "inspection.hpp"
+#include "radio.hpp"
 #include "tripwire.hpp"
 #include "util/log.hpp"
 #include "util/text.hpp"
@@ -78,6 +79,8 @@ void Lockstep::obey() {
     connection.incoming += control_.read(number());
     connection.is_peer_gone = take_until(rest, ' ') == "c";
   }
+  if (notice_link()) return;
+  for (auto& entry : connections_) entry.second.is_peer_gone = true;
 }
 
 void Lockstep::idle(int64_t wake_us, const std::vector<port::Watch>&) {
@@ -124,7 +127,8 @@ int Lockstep::accept(int) {
 
 int Lockstep::connect(int socket, const sockaddr* address, socklen_t) {
   const auto* target = reinterpret_cast<const sockaddr_in*>(address);
-  if (address->sa_family != AF_INET || target->sin_addr.s_addr != htonl(INADDR_LOOPBACK)) {
+  if (address->sa_family != AF_INET || target->sin_addr.s_addr != htonl(INADDR_LOOPBACK) ||
+      link_down_reason()) {
     return fail_with(ENETUNREACH);
   }
   const Blockage blockage = blockage_at(ntohs(target->sin_port));

@@ -38,12 +38,7 @@ void uart_write(std::initializer_list<std::string_view> parts) {
   for (const std::string_view part : parts) posix::outside().uart_write(part);
 }
 
-// The link is a cable that is always plugged in.
-void network_start(const std::string&, const std::string&, void (*on_address)(const char*, int)) {
-  on_address(network_address().c_str(), 0);
-}
-
-std::string network_address() { return "127.0.0.1"; }
+Hardware hardware() { return {}; }
 uint16_t http_port() { return 80; }
 bool trust_public_roots(mbedtls_ssl_config*) { return false; }
 

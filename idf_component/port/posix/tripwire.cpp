@@ -38,6 +38,7 @@ struct Shared {
   int64_t is_tracing;
   int64_t schedule_seed;
   int64_t watches_locks;
+  int64_t link_down_reason;
 };
 
 bool is_in_tls = false;
@@ -116,6 +117,7 @@ void note_request() { trips("request"); }
 
 uint64_t schedule_seed() { return shared() ? shared()->schedule_seed : 0; }
 bool watches_locks() { return shared() && shared()->watches_locks; }
+int link_down_reason() { return shared() ? shared()->link_down_reason : 0; }
 
 Blockage blockage_at(uint16_t port) {
   if (!shared()) return Blockage::None;

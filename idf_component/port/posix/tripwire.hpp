@@ -23,6 +23,9 @@ void note_request();
 uint64_t schedule_seed();
 bool watches_locks();
 
+// ESP-IDF's code for why Wi-Fi is down, or 0.
+int link_down_reason();
+
 // Loopback always answers, so the harness lists the ports at which a real network would not.
 enum class Blockage : int32_t { None, Refused, Silent };
 Blockage blockage_at(uint16_t port);

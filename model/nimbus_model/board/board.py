@@ -24,6 +24,15 @@ class Abort(Exception):
     """Raised by firmware where the C++ calls abort()."""
 
 
+HARDWARE = {
+    "Light ring": True,
+    "Screen": True,
+    "Microphone": False,
+    "Speaker": False,
+    "Battery": False,
+}
+
+
 class Board:
     def __init__(
         self,

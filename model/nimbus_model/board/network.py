@@ -1,7 +1,7 @@
 """Sockets as pairs of byte queues. Whoever hosts the board moves the bytes between runs."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -61,8 +61,6 @@ class Socket:
 
 
 class Network:
-    ADDRESS = "127.0.0.1"
-
     def __init__(
         self,
         heap: Heap,
@@ -78,8 +76,33 @@ class Network:
         self.changed: dict[Socket, None] = {}
         # The names that did not resolve, and the addresses at which nothing was served.
         self.unknown: set[str] = set()
+        self._tell_firmware: Callable[[str, int], None] | None = None
+        self._reason_told = -1
+
+    @property
+    def is_up(self) -> bool:
+        return not self.tripwire.link_down_reason
+
+    @property
+    def address(self) -> str:
+        return "127.0.0.1" if self.is_up else "0.0.0.0"
+
+    @property
+    def signal_strength_dbm(self) -> int:
+        return -55 if self.is_up else 0
+
+    def start(self, on_address: Callable[[str, int], None]) -> None:
+        self._tell_firmware, self._reason_told = on_address, -1
+        self.notice_link()
+
+    def notice_link(self) -> None:
+        if self._tell_firmware and self._reason_told != (reason := self.tripwire.link_down_reason):
+            self._reason_told = reason
+            self._tell_firmware("" if reason else self.address, reason)
 
     def connect(self, address: str) -> Socket | None:
+        if not self.is_up:
+            return None
         if (address := address.lower()) not in self._servers:
             name = address.partition(":")[0]
             is_known = any(known.startswith(f"{name}:") for known in self._servers)

@@ -64,6 +64,7 @@ class Counters(ctypes.Structure):
         ("is_tracing", ctypes.c_int64),
         ("schedule_seed", ctypes.c_int64),
         ("watches_locks", ctypes.c_int64),
+        ("link_down_reason", ctypes.c_int64),
     )
 
 
@@ -132,6 +133,15 @@ class Tripwire:
     def cancel_cut(self) -> None:
         self._cut_at = 0
         self._choose_next_cut()
+
+    @property
+    def link_down_reason(self) -> int:
+        """ESP-IDF's code for why Wi-Fi is down, or 0."""
+        return int(self._state.link_down_reason)
+
+    @link_down_reason.setter
+    def link_down_reason(self, reason: int) -> None:
+        self._state.link_down_reason = reason
 
     def block(self, port: int, route: str) -> None:
         """Tells the POSIX port what a connect meets."""

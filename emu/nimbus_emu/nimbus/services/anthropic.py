@@ -29,7 +29,8 @@ _OPTIONAL = (
     *("system", "tools", "tool_choice", "temperature", "top_p", "top_k", "stop_sequences"),
     *("metadata", "thinking", "stream"),
 )
-_UNFORCEABLE = re.compile(r"claude-(opus-5-5|fable|mythos)")
+_UNFORCEABLE = re.compile(r"claude-((opus|sonnet)-5-[5-9]|fable|mythos)")
+_WITHOUT_TEMPERATURE = re.compile(r"claude-(opus-4-[7-9]|(opus|sonnet)-5|fable|mythos)")
 _AGENTS_BETA = "managed-agents-2026-04-01"
 _ERROR_TYPES = {
     400: "invalid_request_error",
@@ -86,6 +87,7 @@ class Anthropic(Provider):
             "POST /v1/environments": self._make_environment,
             "POST /v1/agents": self._make_agent,
             "POST /v1/sessions": self._open_session,
+            "GET /v1/sessions/*": self._describe_session,
             "GET /v1/sessions/*/events": self._list_events,
             "POST /v1/sessions/*/events": self._take_events,
         }
@@ -106,6 +108,8 @@ class Anthropic(Provider):
     def _question_of(self, body: Body) -> Question:
         check_parameters(body, ("model", "max_tokens", "messages"), _OPTIONAL)
         check_model(body, "claude-")
+        if "temperature" in body and _WITHOUT_TEMPERATURE.match(body["model"]):
+            raise Foreseen(400, "`temperature` is deprecated for this model.")
         if not 0 <= body.get("temperature", 0) <= 1:
             raise Refusal(400, "temperature: range: 0..1")
         messages = objects(body["messages"], "messages")
@@ -160,6 +164,10 @@ class Anthropic(Provider):
 
     def _make_environment(self, call: Call, body: Body) -> None:
         check_parameters(body, ["name"], ("config", "description", "metadata"))
+        # Another device on the same account has taken the plain name.
+        taken = {each["name"] for each in self._made.values() if each["type"] == "environment"}
+        if self._context.is_current and body["name"] in {"nimbus", *taken}:
+            raise Refusal(409, f"An environment named '{body['name']}' exists already.")
         self._reply(call, lambda: self._make("env", "environment", body))
 
     def _make_agent(self, call: Call, body: Body) -> None:
@@ -180,6 +188,11 @@ class Anthropic(Provider):
 
     def _job_in(self, call: Call) -> RemoteJob:
         return self._context.jobs.find(call.request.path.split("/")[3])
+
+    def _describe_session(self, call: Call, body: Body) -> None:
+        job = self._job_in(call)
+        usage = {"input_tokens": tokens(job.question.input), "output_tokens": tokens(job.result)}
+        self._reply(call, lambda: {"id": job.id, "type": "session", "usage": usage})
 
     def _events_of(self, job: RemoteJob) -> list[Body]:
         state = self._context.jobs.state_of(job)

@@ -1,4 +1,4 @@
-"""A host with only Chat Completions. Its model `plain` behaves as small local servers do."""
+"""Chat Completions and embeddings. Its model `plain` behaves as small local servers do."""
 
 import json
 from contextlib import suppress
@@ -52,10 +52,11 @@ def _schema_in_prompt(prompt: str) -> Body | None:
 class Custom(Provider):
     NAME, HOST, TURN_ENDPOINT = "custom", "llm.example", "completions"
     SECRET = "custom-stand-in-0123456789abcdef"
-    ENDPOINTS = ("provider", "completions")
+    ENDPOINTS = ("provider", "completions", "embeddings")
+    DELAYABLE, HAS_SHUTDOWNS = ("embeddings",), False
 
     def _endpoints(self) -> dict[str, Endpoint]:
-        return {"POST /v1/chat/completions": self._respond}
+        return {"POST /v1/chat/completions": self._respond, "POST /v1/embeddings": self._embed}
 
     def _authorise(self, request: Request) -> None:
         if request.headers.get("host") != _LAN_HOST:
@@ -83,6 +84,11 @@ class Custom(Provider):
             case _:
                 take_functions(question, functions, None)
         return question
+
+    def _embed(self, call: Call, body: Body) -> None:
+        # As llama.cpp does, it ignores `dimensions`.
+        check_parameters(body, ("model", "input"), ("dimensions", "encoding_format"))
+        self._reply_with_vectors(call, body, 384)
 
     def _respond(self, call: Call, body: Body) -> None:
         question = self._question_of(body)

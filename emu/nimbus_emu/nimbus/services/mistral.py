@@ -1,4 +1,4 @@
-"""Mistral's audio endpoints."""
+"""Mistral's audio and embeddings endpoints."""
 
 import base64
 
@@ -6,6 +6,7 @@ from nimbus_emu.nimbus.services.provider import (
     Body,
     Endpoint,
     Provider,
+    check_embedding_model,
     check_model,
     check_parameters,
     heard_in,
@@ -17,12 +18,14 @@ from nimbus_emu.wire.http import Call, Response
 class Mistral(Provider):
     NAME, HOST = "mistral", "api.mistral.ai"
     SECRET = "mistral-stand-in-0123456789abcdef"
-    ENDPOINTS = ("transcriptions", "speech")
+    ENDPOINTS = ("transcriptions", "speech", "embeddings")
+    DELAYABLE = ("embeddings",)
 
     def _endpoints(self) -> dict[str, Endpoint]:
         return {
             "POST /v1/audio/transcriptions": self._transcribe,
             "POST /v1/audio/speech": self._speak,
+            "POST /v1/embeddings": self._embed,
         }
 
     def _error_of(self, refusal: Refusal) -> Body:
@@ -30,6 +33,11 @@ class Mistral(Provider):
             return {"detail": "Unauthorized"}
         kind = "rate_limited" if refusal.status == 429 else "invalid_request_error"
         return {"object": "error", "message": str(refusal), "type": kind, "code": refusal.code}
+
+    def _embed(self, call: Call, body: Body) -> None:
+        check_parameters(body, ("model", "input"), ("encoding_format", "metadata"))
+        check_embedding_model(body, "mistral-embed")
+        self._reply_with_vectors(call, body, 1024)
 
     def _transcribe(self, call: Call, body: Body) -> None:
         check_parameters(body, ("model", "file"), ("language", "stream", "diarize", "temperature"))

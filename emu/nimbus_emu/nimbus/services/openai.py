@@ -1,15 +1,14 @@
 """OpenAI's Responses, embeddings and audio endpoints."""
 
-import base64
 from functools import partial
 
-from nimbus_emu.nimbus.embedder import Embedder, embed
+from nimbus_emu.nimbus.embedder import Embedder
 from nimbus_emu.nimbus.services.openai_requests import question_of
 from nimbus_emu.nimbus.services.provider import (
     Body,
-    Context,
     Endpoint,
     Provider,
+    check_embedding_model,
     check_model,
     check_parameters,
     heard_in,
@@ -30,9 +29,9 @@ _EMBEDDING_TOKENS_MAX = 8192
 _JOB_STATUSES = {"running": "in_progress", "cancelled": "cancelled", "failed": "failed"}
 
 
-def _texts_to_embed(body: Body) -> tuple[list[str], int]:
+def _dimensions_asked(body: Body) -> int:
     check_parameters(body, ("model", "input"), ("dimensions", "encoding_format", "user"))
-    check_model(body, f"({'|'.join(_DIMENSIONS)})$")
+    check_embedding_model(body, f"({'|'.join(_DIMENSIONS)})$")
     texts = body["input"] if isinstance(body["input"], list) else [body["input"]]
     if len(texts) > 2048 or not all(isinstance(text, str) and text for text in texts):
         raise Refusal(400, "Invalid 'input': expected 1 to 2048 texts, none empty.")
@@ -46,7 +45,7 @@ def _texts_to_embed(body: Body) -> tuple[list[str], int]:
         raise Refusal(400, f"Invalid 'dimensions': expected 1 to {most}.", "invalid_value")
     if body.get("encoding_format", "float") not in ("float", "base64"):
         raise Refusal(400, "Invalid 'encoding_format'.", "invalid_value")
-    return texts, dimensions
+    return dimensions
 
 
 class OpenAi(Provider):
@@ -55,9 +54,13 @@ class OpenAi(Provider):
     ENDPOINTS = ("provider", "responses", "embeddings", "transcriptions", "speech", "poll")
     DELAYABLE = ("embeddings",)
 
-    def __init__(self, key: str, context: Context) -> None:
-        super().__init__(key, context)
-        self.embedder: Embedder = embed
+    @property
+    def embedder(self) -> Embedder:
+        return self._context.embedder
+
+    @embedder.setter
+    def embedder(self, embedder: Embedder) -> None:
+        self._context.embedder = embedder
 
     def _endpoints(self) -> dict[str, Endpoint]:
         return {
@@ -148,19 +151,7 @@ class OpenAi(Provider):
         }
 
     def _embed(self, call: Call, body: Body) -> None:
-        (texts, dimensions), data = _texts_to_embed(body), []
-        for index, text in enumerate(texts):
-            self._context.scripts.note_embedded(text)
-            vector = self.embedder(text, dimensions)
-            is_packed = body.get("encoding_format") == "base64"
-            packed = base64.b64encode(vector.astype("<f4").tobytes()).decode()
-            encoded = packed if is_packed else vector.round(8).tolist()
-            data.append({"object": "embedding", "index": index, "embedding": encoded})
-        used = sum(map(tokens, texts))
-        usage = {"prompt_tokens": used, "total_tokens": used}
-        self._reply(
-            call, lambda: {"object": "list", "data": data, "model": body["model"], "usage": usage}
-        )
+        self._reply_with_vectors(call, body, _dimensions_asked(body))
 
     def _transcribe(self, call: Call, body: Body) -> None:
         check_parameters(body, ("model", "file"), ("language", "prompt", "response_format"))

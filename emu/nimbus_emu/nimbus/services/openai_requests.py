@@ -15,7 +15,7 @@ from nimbus_emu.nimbus.services.provider import (
 )
 from nimbus_emu.nimbus.services.script import TURN_TOOL, Question
 from nimbus_emu.nimbus.services.strict_schema import find_violation
-from nimbus_emu.services.ledger import Refusal
+from nimbus_emu.services.ledger import Foreseen, Refusal
 
 _OPTIONAL = {
     *("instructions", "text", "store", "max_output_tokens", "reasoning", "temperature", "top_p"),
@@ -69,6 +69,10 @@ def _tool_results(items: list[Body]) -> list[str]:
 def question_of(body: Body) -> Question:
     check_parameters(body, ("model", "input"), _OPTIONAL)
     check_model(body, r"gpt-|o[0-9]", is_for_sub_agent=bool(body.get("background")))
+    reasons = body.get("reasoning") != {"effort": "none"}
+    if "temperature" in body and str(body["model"]).startswith("gpt-6") and reasons:
+        problem = "Unsupported parameter: 'temperature' is not supported with this model."
+        raise Foreseen(400, problem, "unsupported_parameter")
     if body.get("previous_response_id"):
         raise Refusal(400, "Previous response not found.", "previous_response_not_found")
     given = body["input"]

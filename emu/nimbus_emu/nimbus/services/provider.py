@@ -1,18 +1,22 @@
 """What the stand-ins of all providers share: routing, keys, bodies, faults and scripted answers."""
 
+import base64
 import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import partial
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
 from nimbus_emu.language.values import Node, Size
+from nimbus_emu.nimbus.embedder import Embedder, embed
 from nimbus_emu.nimbus.services.remote_jobs import RemoteJobs
 from nimbus_emu.nimbus.services.script import Answer, Question, Scripts
+from nimbus_emu.nimbus.services.shutdowns import SHUTDOWNS
 from nimbus_emu.nimbus.services.streams import Format, Stream
 from nimbus_emu.services import audio
 from nimbus_emu.services.ledger import Foreseen, Ledger, Refusal, endpoint_of, summarised
@@ -45,6 +49,9 @@ class Context:
     scripts: Scripts = field(default_factory=Scripts)
     # What the next spoken answer is like.
     speech: Speech = field(default_factory=Speech)
+    embedder: Embedder = embed
+    # False for a copy of the first release, which meets the services as they were then.
+    is_current: bool = True
 
 
 def context_of(around: Surroundings) -> Context:
@@ -84,6 +91,11 @@ def check_model(body: Body, pattern: str, is_for_sub_agent: bool = False) -> Non
         raise kind(404, f"The model '{body['model']}' does not exist.", "model_not_found")
 
 
+def check_embedding_model(body: Body, pattern: str) -> None:
+    """A device tries the owner's choice on the word "test", so a wrong one is no fault there."""
+    check_model(body, pattern, is_for_sub_agent=body["input"] == "test")
+
+
 def check_tool_name(name: Any) -> str:
     if not isinstance(name, str) or not NAME.fullmatch(name):
         problem = f"Invalid tool name {name!r}: expected a match for '^{NAME.pattern}$'."
@@ -119,6 +131,7 @@ class Provider(Service, ABC):
     IS_DIALLED_BY_NAME = False
     # Where it takes a turn, as `fault` names it.
     TURN_ENDPOINT = ""
+    HAS_SHUTDOWNS = True
 
     def __init__(self, key: str, context: Context) -> None:
         self._key, self._context = key, context
@@ -142,7 +155,8 @@ class Provider(Service, ABC):
             if not (endpoint := self._endpoints().get(line)):
                 raise Refusal(404, f"Invalid URL ({request.method} {request.path})")
             self._authorise(request)
-            endpoint(call, self._noted_body(request))
+            self._check_shutdown(body := self._noted_body(request))
+            endpoint(call, body)
         except Refusal as refusal:
             self._context.ledger.note_refusal(f"{self.NAME} {request.path}", refusal)
             call.respond(refusal.response(self._error_of(refusal)))
@@ -161,6 +175,16 @@ class Provider(Service, ABC):
         if request.method != "GET":
             self._context.ledger.record(self.NAME, {"path": request.path, "body": summarised(body)})
         return body
+
+    def _check_shutdown(self, body: Body) -> None:
+        day = SHUTDOWNS.get(str(body.get("model"))) if self._context.is_current else None
+        if (
+            day
+            and self.HAS_SHUTDOWNS
+            and day <= datetime.fromtimestamp(self._context.date(), UTC).date()
+        ):
+            problem = f"The model '{body['model']}' was shut down on {day}."
+            raise Foreseen(404, problem, "model_not_found")
 
     def _authorise(self, request: Request) -> None:
         if request.headers.get("authorization") != f"Bearer {self._key}":
@@ -207,6 +231,20 @@ class Provider(Service, ABC):
                 call.respond(render(question, answer))
 
         self._context.timers.call_later(script.delay_us, deliver)
+
+    def _reply_with_vectors(self, call: Call, body: Body, dimensions: int) -> None:
+        texts, data = body["input"] if isinstance(body["input"], list) else [body["input"]], []
+        for index, text in enumerate(texts):
+            self._context.scripts.note_embedded(text)
+            vector = self._context.embedder(text, dimensions)
+            is_packed = body.get("encoding_format") == "base64"
+            packed = base64.b64encode(vector.astype("<f4").tobytes()).decode()
+            encoded = packed if is_packed else vector.round(8).tolist()
+            data.append({"object": "embedding", "index": index, "embedding": encoded})
+        used = sum(map(tokens, texts))
+        usage = {"prompt_tokens": used, "total_tokens": used}
+        answer = {"object": "list", "data": data, "model": body["model"], "usage": usage}
+        self._reply(call, lambda: {"id": "embeddings", **answer})
 
     def _spoken(self, text: Any) -> bytes:
         if not isinstance(text, str) or len(text) > 4096:

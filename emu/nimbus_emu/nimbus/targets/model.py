@@ -77,6 +77,11 @@ class ModelTarget(EmulatedTarget):
         if not board:
             self._now_us = until_us
             return
+        board.network.notice_link()
+        while self.peers and not board.network.is_up:
+            socket, peer = self.peers.popitem()
+            socket.peer_closed = True
+            peer.closed()
         is_running = board.run(until_us - self._boot_us)
         self._now_us = self._boot_us + board.kernel.now_us
         if board.uart_output:

@@ -126,7 +126,8 @@ def run_turn(
     try:
         during = meanwhile(script)
         sent = channels.send(bench, turn)
-        each_call = _PATIENCE * len(bench.device.provider) + max(
+        longer = int(bench.device.settings.get("provTimeout", 0)) * SECOND
+        each_call = (_PATIENCE + longer) * len(bench.device.provider) + max(
             one.delay_us for one in scripts.open
         )
         patience = each_call * sum(max(len(other.answers), 1) for other in scripts.open)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self, cast
 from urllib.parse import parse_qsl, unquote
 
-from nimbus_emu.services.ledger import Foreseen, Ledger, Refusal, summarised
+from nimbus_emu.services.ledger import INJECTED, Foreseen, Ledger, Refusal, summarised
 from nimbus_emu.services.service import Service, Surroundings
 from nimbus_emu.services.telegram.files import UPLOAD_KINDS, Downloads, checked_upload
 from nimbus_emu.services.telegram.messages import Media, Messages, Party, Post
@@ -26,6 +26,10 @@ _CONFLICT = (
     "Conflict: terminated by other getUpdates request; "
     "make sure that only one bot instance is running"
 )
+_WEBHOOK_IS_SET = (
+    "Conflict: can't use getUpdates method while webhook is active; "
+    "use deleteWebhook to delete the webhook first"
+)
 
 
 @dataclass(eq=False)
@@ -39,6 +43,18 @@ class Update:
     is_confirmed: bool = False
     # What the bot sent to the chat while this was served and not yet confirmed.
     replies: list[str] = field(default_factory=list)
+    # The JSON of a scenario's own update, without its braces. It may be too deep for a parser.
+    raw: str | None = None
+
+    @property
+    def place(self) -> tuple[int | None, int]:
+        """The chat and the topic."""
+        return self.message.get("chat", {}).get("id"), self.message.get("message_thread_id", 0)
+
+    def __str__(self) -> str:
+        members = self.raw or json.dumps({self.kind: self.message}, separators=(",", ":"))[1:-1]
+        # The real server breaks the line here, which has tripped line-based readers.
+        return f'{{"update_id":{self.id},\n{members}}}'
 
 
 def _parameters_of(request: Request) -> Parameters:
@@ -63,16 +79,15 @@ def _integer(parameters: Parameters, name: str, default: int) -> int:
 
 
 def _ok(result: Any) -> Response:
-    response = Response.of({"ok": True, "result": result})
-    # The real server breaks the line here, which has tripped line-based readers.
-    response.body = re.sub(rb'(\{"update_id":[0-9]+,)', rb"\1\n", response.body)
-    return response
+    return Response.of({"ok": True, "result": result})
 
 
 def _error(refusal: Refusal) -> Response:
-    body: Parameters = {"ok": False, "error_code": refusal.status, "description": str(refusal)}
-    if refusal.retry_after_s:
-        body["parameters"] = {"retry_after": refusal.retry_after_s}
+    description = str(refusal) or INJECTED
+    body: Parameters = {"ok": False, "error_code": refusal.status, "description": description}
+    pause = {"retry_after": refusal.retry_after_s} if refusal.retry_after_s else {}
+    if parameters := pause | refusal.details:
+        body["parameters"] = parameters
     return refusal.response(body)
 
 
@@ -111,6 +126,7 @@ class Telegram(Service):
         self._last_poll: Call | None = None
         self._previous_poll = (-1, 0)
         self.next_update_id = 700_000_001
+        self._has_webhook = False
         self._revoked: list[str] = []
         self._downloads = Downloads()
         # What the bot's people got, of any kind: the newest, and how many in all.
@@ -123,6 +139,21 @@ class Telegram(Service):
     def poll_as_rival(self) -> None:
         if self._parked:
             self._parked[0].respond(_error(Refusal(409, _CONFLICT)))
+
+    def set_webhook(self, is_set: bool) -> None:
+        self._has_webhook = is_set
+        if is_set and self._parked:
+            self._parked[0].respond(
+                _error(Refusal(409, "Conflict: terminated by setWebhook request"))
+            )
+
+    def migrate(self, group: Party, is_announced: bool) -> list[Update]:
+        notes = self._messages.migrate(group)
+        return [self._queue(Update(0, note, "message", False)) for note in notes if is_announced]
+
+    def post_raw(self, members: str) -> Update:
+        """It passes `allowed_updates`, as one that was queued before the bot set that does."""
+        return self._queue(Update(0, {}, "", False, raw=members))
 
     def change_bot(self) -> None:
         """The new one's updates have lower ids, which an old offset would confirm unseen."""
@@ -142,13 +173,15 @@ class Telegram(Service):
         kind = post.update_kind
         is_dropped = bool(self._allowed_updates) and kind not in self._allowed_updates
         update = Update(self.next_update_id, self._messages.from_human(post), kind, is_dropped)
-        if not is_dropped:
-            self.next_update_id += 1
-            if "voice" in update.message:
-                self._downloads.keep(update.message["voice"]["file_id"], post.audio)
-            self._pending.append(update)
-            if self._parked and self._parked[0].is_waiting:
-                self._serve(*self._parked)
+        if "voice" in update.message:
+            self._downloads.keep(update.message["voice"]["file_id"], post.audio)
+        return update if is_dropped else self._queue(update)
+
+    def _queue(self, update: Update) -> Update:
+        update.id, self.next_update_id = self.next_update_id, self.next_update_id + 1
+        self._pending.append(update)
+        if self._parked and self._parked[0].is_waiting:
+            self._serve(*self._parked)
         return update
 
     def __call__(self, call: Call) -> None:
@@ -193,6 +226,7 @@ class Telegram(Service):
             case "getme":
                 call.respond(_ok(self._bot))
             case "deletewebhook":
+                self._has_webhook = False
                 call.respond(_ok(True))
             case _:
                 raise Refusal(404, "Not Found: method not found")
@@ -202,20 +236,29 @@ class Telegram(Service):
             raise bad_request("chat_id is empty")
         if not self._messages.has_chat(chat_id := _integer(parameters, "chat_id", 0)):
             raise bad_request("chat not found")
+        if chat_id in self._messages.moved:
+            moved = Foreseen(400, "Bad Request: group chat was upgraded to a supergroup chat")
+            moved.details = {"migrate_to_chat_id": self._messages.moved[chat_id]}
+            raise moved
+        topic = _integer(parameters, "message_thread_id", 0)
+        if topic and (chat_id, topic) not in self._messages.topics:
+            raise bad_request("message thread not found")
         return chat_id
 
     def _deliver(self, method: str, parameters: Parameters, delivery: Parameters) -> None:
         self._ledger.raise_injected(method)
         self._ledger.record("telegram", {"method": method, **summarised(parameters)})
-        self._deliveries.append(delivery)
+        topic = _integer(parameters, "message_thread_id", 0)
+        self._deliveries.append(delivery | ({"topic": topic} if topic else {}))
         self.delivery_count += 1
 
     def _send_message(self, parameters: Parameters) -> dict[str, Any]:
         chat_id, mode = self._chat_in(parameters), str(parameters.get("parse_mode") or "")
         text = visible_text(str(parameters.get("text", "")), mode)
         self._deliver("sendMessage", parameters, {"to": chat_id, "kind": "text", "text": text})
+        place = chat_id, _integer(parameters, "message_thread_id", 0)
         for update in self._pending:
-            if update.is_served and update.message["chat"]["id"] == chat_id:
+            if update.is_served and update.place == place:
                 update.replies.append(text)
                 break
         self._sent.append(self._messages.from_bot(chat_id, self._bot, text))
@@ -230,6 +273,8 @@ class Telegram(Service):
     def _get_updates(self, call: Call, parameters: Parameters) -> None:
         self._last_poll = call
         self._ledger.raise_injected("getUpdates")
+        if self._has_webhook:
+            raise Foreseen(409, _WEBHOOK_IS_SET)
         offset, now = _integer(parameters, "offset", 0), self._timers.now_us()
         limit = max(1, min(_integer(parameters, "limit", 100), 100))
         timeout = max(0, min(_integer(parameters, "timeout", 0), 50))
@@ -264,9 +309,8 @@ class Telegram(Service):
         updates = [update for update, _ in zip(self._pending, range(limit), strict=False)]
         for update in updates:
             update.is_served = True
-        call.respond(
-            _ok([{"update_id": update.id, update.kind: update.message} for update in updates])
-        )
+        body = f'{{"ok":true,"result":[{",".join(map(str, updates))}]}}'
+        call.respond(Response(200, body.encode(), {"content-type": "application/json"}))
 
 
 _NO_UPDATES = _ok([])

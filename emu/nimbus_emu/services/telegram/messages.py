@@ -42,6 +42,11 @@ class Post:
     group: Party | None = None
     # Of a voice note.
     audio: bytes = b""
+    topic: int | None = None
+    # The text of the message that it replies to.
+    quote: str | None = None
+    # A rich message's, in place of `text`.
+    blocks: list[Any] | None = None
 
     @property
     def update_kind(self) -> str:
@@ -67,6 +72,9 @@ class Messages:
         self._chats: dict[int, dict[str, Any]] = {}
         self._last_posted: dict[int, Message] = {}
         self._count = 0
+        # The groups that have become supergroups, with their new ids.
+        self.moved: dict[int, int] = {}
+        self.topics: set[tuple[int, int]] = set()
 
     def has_chat(self, chat_id: int) -> bool:
         return chat_id in self._chats
@@ -80,21 +88,47 @@ class Messages:
         self._chats.setdefault(chat.id, {"id": chat.id, **kind})
 
     def from_human(self, post: Post) -> Message:
-        chat = post.group or post.sender
-        self.join(chat)
+        self.join(chat := post.group or post.sender)
+        chat = Party(self.moved.get(chat.id, chat.id), chat.name)
         sender = {"id": abs(post.sender.id), "is_bot": False, "first_name": post.sender.name}
         if post.is_edit and chat.id in self._last_posted:
             envelope = {**self._last_posted[chat.id], "from": sender}
         else:
             envelope = self._last_posted[chat.id] = self._envelope(chat.id, sender)
         edit = {"edit_date": self._date()} if post.is_edit else {}
-        return {**envelope, **edit, **_content(post.text, post.media, envelope["message_id"])}
+        content = _content(post.text, post.media, envelope["message_id"])
+        if post.blocks is not None:
+            content = {"rich_message": {"blocks": post.blocks}}
+        return {**envelope, **edit, **self._setting_of(post, chat.id, sender), **content}
+
+    def migrate(self, group: Party) -> list[Message]:
+        """Returns the service messages of the old chat and the new."""
+        self.join(group)
+        new_id = self.moved[group.id] = group.id - 10**12
+        self._chats[new_id] = {**self._chats[group.id], "id": new_id, "type": "supergroup"}
+        admin = {"id": 1, "is_bot": False, "first_name": "Admin"}
+        return [
+            {**self._envelope(group.id, admin), "migrate_to_chat_id": new_id},
+            {**self._envelope(new_id, admin), "migrate_from_chat_id": group.id},
+        ]
 
     def from_bot(
         self, chat_id: int, bot: dict[str, Any], text: str, media: Media | None = None
     ) -> Message:
         envelope = self._envelope(chat_id, bot)
         return {**envelope, **_content(text, media, envelope["message_id"])}
+
+    def _setting_of(self, post: Post, chat_id: int, sender: dict[str, Any]) -> Message:
+        setting: Message = {}
+        replied: Message = {} if post.quote is None else {"text": post.quote}
+        if post.topic:
+            self.topics.add((chat_id, post.topic))
+            setting = {"message_thread_id": post.topic, "is_topic_message": True}
+            # In a forum, a message that replies to no other replies to the start of its topic.
+            replied = replied or {"forum_topic_created": {"name": "Topic", "icon_color": 0}}
+        if replied:
+            setting["reply_to_message"] = {**self._envelope(chat_id, sender), **replied}
+        return setting
 
     def _envelope(self, chat_id: int, sender: dict[str, Any]) -> Message:
         self._count += 1

@@ -16,6 +16,7 @@ from nimbus_model.firmware.agent.tools import Origin
 from nimbus_model.firmware.agent.turn import Turn
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.net.stream import Deadline
+from nimbus_model.firmware.provider.errors import gist_of
 from nimbus_model.firmware.provider.provider import EMBED_TIMEOUT_MS
 from nimbus_model.firmware.provider.wire import Question
 from nimbus_model.firmware.store.history_log import Entry
@@ -26,10 +27,12 @@ from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import notice, prompt_text
 from nimbus_model.firmware.util.calendar import format_time
 from nimbus_model.firmware.util.log import print_reply
-from nimbus_model.firmware.util.text import cap_utf8, one_line, trim
+from nimbus_model.firmware.util.text import byte_length, cap_utf8, one_line, trim
 
 _TAG = "agent"
 _SENDER_MAX = 64
+
+Kind = Literal["new", "edit", "results"]
 
 
 class Message(NamedTuple):
@@ -39,8 +42,10 @@ class Message(NamedTuple):
     text: str
     ref: str = ""
     send: Callable[[str], None] | None = None
-    kind: Literal["new", "edit", "results"] = "new"
+    kind: Kind = "new"
     sender: str = ""
+    context: str = ""
+    blob: str = ""
 
     @property
     def is_synthesis(self) -> bool:
@@ -67,7 +72,7 @@ def _request_of(message: Message) -> str:
         return f"[FRESH RESULTS]\n{message.text}\n{prompt_text('synthesis')}"
     sender = message.sender and f"[FROM] {one_line(cap_utf8(message.sender, _SENDER_MAX))}"
     edited = prompt_text("edited") if message.kind == "edit" else ""
-    return _joined("\n", sender, edited, "[USER]", message.text)
+    return _joined("\n", sender, edited, f"{message.context}[USER]", message.text)
 
 
 class Agent:
@@ -111,7 +116,8 @@ class Agent:
             return self._last_prompt
         message = Message("serial", "serial", OWNER_SPACE, "")
         pad = Scratchpad.load(self._board, self._world.options)
-        return self._compose(message, pad, [], self._world.settings.is_on("orchLoop"))
+        conversation = Conversation.load(self._world, message.chat)
+        return self._compose(message, pad, conversation, [], self._world.settings.is_on("orchLoop"))
 
     def last_turn(self) -> json.Object | None:
         if not self._last_prompt:
@@ -134,6 +140,10 @@ class Agent:
             return "not_heard", notice("not_heard")
         if (answer := run_skill_command(world.skills, message.text, message.space)) is not None:
             return "command", answer
+        earlier_refs = [json.text(row, "ref") for row in world.history.recent(message.chat, 2)]
+        is_new = not message.is_synthesis and not (message.ref and message.ref in earlier_refs)
+        if is_new and not self._capture(message, "user", message.text):
+            return "not_stored", notice("message_not_stored")
         heap, floor = self._board.internal.free, world.options.turn_floor
         if heap < floor:
             self._board.log(
@@ -141,21 +151,21 @@ class Agent:
             )
             return "low_heap", notice("low_heap")
         uses_tool_loop = may_use_tool_loop(world)
-        earlier_refs = [json.text(row, "ref") for row in world.history.recent(message.chat, 2)]
-        is_new = not message.is_synthesis and not (message.ref and message.ref in earlier_refs)
-        if is_new and not self._capture(message, "user", message.text):
-            return "not_stored", notice("message_not_stored")
         if not world.provider.has_key:
             return "no_key", notice("no_key")
+        conversation = Conversation.load(world, message.chat, message.text)
         pad = (
             Scratchpad.load(self._board, self._world.options)
             if message.space == OWNER_SPACE
             else Scratchpad()
         )
         memories = [] if message.is_synthesis else self._recall(message, pad)
-        prompt = self._compose(message, pad, memories, uses_tool_loop)
+        prompt = self._compose(message, pad, conversation, memories, uses_tool_loop)
         world.signals.warn(message.chat, prompt.is_nearly_full)
-        return self._consult(message, prompt, uses_tool_loop)
+        outcome, reply = self._consult(message, prompt, uses_tool_loop)
+        if outcome == "ok" and conversation.is_over_budget(2, byte_length(message.text + reply)):
+            self.untidy_chat = message.chat
+        return outcome, reply
 
     def _consult(self, message: Message, prompt: Prompt, uses_tool_loop: bool) -> tuple[str, str]:
         turn_input = self._compose_input(message)
@@ -169,7 +179,10 @@ class Agent:
         )
         if answer.problem:
             self._board.log("E", _TAG, f"provider call failed: {answer.problem}")
-            return "provider_failed", f"{notice('provider_failed')} {answer.problem}"
+            is_owner = message.space == OWNER_SPACE
+            cause = answer.problem if is_owner else gist_of(answer.problem)
+            advice = notice("provider_refused" if answer.is_lasting else "provider_failed")
+            return "provider_failed", f"{advice} {cause}"
         turn = Turn(answer.content)
         if turn.error:
             self._board.log("E", _TAG, f"unusable turn: {turn.error}")
@@ -184,7 +197,6 @@ class Agent:
         text = _joined("\n\n", turn.reply, turn.ask, warning, refusal, mishap)
         if text and not self._capture(message, "assistant", text) and not warning:
             text += f"\n\n{notice('not_stored')}"
-        self.untidy_chat = message.chat
         return "ok", text
 
     def _recall(self, message: Message, pad: Scratchpad) -> list[str]:
@@ -206,17 +218,23 @@ class Agent:
         return bullets(world.memory.facts, found.hits)
 
     def _compose(
-        self, message: Message, pad: Scratchpad, memories: list[str], uses_tool_loop: bool
+        self,
+        message: Message,
+        pad: Scratchpad,
+        conversation: Conversation,
+        memories: list[str],
+        uses_tool_loop: bool,
     ) -> Prompt:
         world = self._world
         notes = NoteFile.running_memory(self._board, message.space, world.options).load()
         has_card = self._board.card is not None and not world.has_lost_card()
-        conversation = Conversation.load(world, message.chat, message.text)
+        budget = MemoryConfig.load(world.settings).prompt_budget
         inputs = PromptInputs(
             directive=world.directive(),
             running_memory=notes.text,
             bulletin=world.bulletin() if message.space == OWNER_SPACE else "",
             has_card=has_card,
+            has_network=self._board.network.is_up,
             has_telegram=bool(world.settings.get("tgToken")),
             uses_tool_loop=uses_tool_loop,
             tools=world.tools.manifest(message.origin),
@@ -224,8 +242,8 @@ class Agent:
             scratchpad=pad if message.space == OWNER_SPACE else None,
             memories=memories,
             summary=conversation.summary.text,
-            conversation=conversation.lines(),
-            budget=MemoryConfig.load(world.settings).prompt_budget,
+            conversation=conversation.lines(budget),
+            budget=budget,
         )
         return compose_prompt(inputs)
 
@@ -239,5 +257,6 @@ class Agent:
 
     def _capture(self, message: Message, role: str, text: str) -> bool:
         now = self._world.calendar.now() or 0
-        entry = Entry(message.chat, role, "message", text, now, message.ref)
+        blob = message.blob if role == "user" else ""
+        entry = Entry(message.chat, role, "message", text, now, message.ref, blob=blob)
         return self._world.history.append(entry) or not self._world.history.on_flash.has_room

@@ -11,12 +11,15 @@ class Body:
     def __init__(self, board: Board, settings: Settings) -> None:
         self._board, self._settings = board, settings
         self._lights: json.Object | None = None
+        self.screen = ""
         self.wants_restart = False
 
     def apply(self, action: json.Object) -> str:
         match action["type"]:
             case "led" | "lights":
                 self._lights = action
+            case "screen":
+                self.screen = action["text"]
             case "config":
                 if not self._merge_config(action):
                     return "it could not be stored"
@@ -28,7 +31,7 @@ class Body:
         return ""
 
     def to_json(self) -> json.Object:
-        return {"lights": self._lights, "config": self._config()}
+        return {"lights": self._lights, "screen": self.screen, "config": self._config()}
 
     def _config(self) -> json.Json:
         stored = json.parse(self._settings.get("deviceConfig").encode())
@@ -39,4 +42,7 @@ class Body:
         known = stored if isinstance(stored, dict) else {}
         merged = {name: value for name, value in known.items() if name not in action} | action
         del merged["type"]
-        return self._settings.set("deviceConfig", json.dump(merged).decode())
+        settings = self._settings
+        hiding = (name for name in action if settings.is_editable(name) and settings.get(name))
+        is_stored = settings.set("deviceConfig", json.dump(merged).decode())
+        return is_stored and all(settings.set(name, "") for name in hiding)

@@ -1,5 +1,6 @@
 """Plain chat for HTTP clients, with recent and similar exchanges as context."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from nimbus_model.firmware.agent.memory import EVERY_SPACE
@@ -11,13 +12,14 @@ from nimbus_model.firmware.store.episodes import Episodes, key_of
 from nimbus_model.firmware.store.fact import CONTENT_MAX, Fact, FactState
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import prompt_text
-from nimbus_model.firmware.util.text import cap_utf8, one_line
+from nimbus_model.firmware.util.text import byte_length, cap_utf8, one_line
 
 _TAG = "chat"
 _RECENT_MAX = 10
 _SIMILAR_MAX = 5
 _SIMILAR_FROM = 0.75
-_LINE_MAX = 1000
+_WHOLE_BYTES = 48 * 1024
+_SHORT_BYTES = 1000
 _SPEAKERS = {"User": "user_message", "Assistant": "ai_response"}
 
 
@@ -35,12 +37,15 @@ class ChatAnswer(NamedTuple):
     is_stored: bool = False
 
 
-def _shown(episodes: list[json.Object]) -> str:
-    return "\n".join(
-        f"{speaker}: {one_line(cap_utf8(json.text(episode, key), _LINE_MAX))}"
-        for episode in episodes
-        for speaker, key in _SPEAKERS.items()
-    )
+def _shown(episodes: list[json.Object]) -> Iterator[str]:
+    room = _WHOLE_BYTES
+    for episode in episodes:
+        lines = []
+        for speaker, key in _SPEAKERS.items():
+            text = cap_utf8(json.text(episode, key), max(room, _SHORT_BYTES))
+            room -= byte_length(text)
+            lines.append(f"{speaker}: {one_line(text)}")
+        yield "\n".join(lines)
 
 
 def _similar_to(world: World, vector: bytes, recent: list[json.Object]) -> list[json.Object]:
@@ -54,13 +59,13 @@ def _similar_to(world: World, vector: bytes, recent: list[json.Object]) -> list[
 
 
 def _compose(world: World, recent: list[json.Object], vector: ProviderAnswer) -> str:
+    similar = [] if vector.problem else _similar_to(world, vector.content, recent)
+    shown = [*_shown(recent + similar)]
     sections = {
         "directive": world.directive(),
         "bulletin": world.bulletin(),
-        "similar_episodes": ""
-        if vector.problem
-        else _shown(_similar_to(world, vector.content, recent)),
-        "recent_episodes": _shown(recent[::-1]),
+        "similar_episodes": "\n".join(shown[len(recent) :]),
+        "recent_episodes": "\n".join(reversed(shown[: len(recent)])),
     }
     headed = (f"{prompt_text(name)}\n{text}" for name, text in sections.items() if text)
     return "\n\n".join([prompt_text("chat"), *headed])
@@ -73,6 +78,7 @@ def _ask(
         return ProviderAnswer("out of memory")
     question = Question(False, _compose(world, recent, vector), asked.message, model=asked.model)
     question.temperature, question.listening = asked.temperature, asked.listening
+    question.host = world.provider.host_with(asked.model)
     return world.provider.ask(question)
 
 

@@ -3,7 +3,7 @@
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.text import cap_utf8, lowercase
 
-_TYPES = ("led", "lights", "tts", "reboot", "orch_model", "config")
+_TYPES = ("led", "lights", "tts", "screen", "reboot", "orch_model", "config")
 _RANGES = {
     "ledBrightness": (0, 255),
     "attnHoldMs": (30_000, 1_800_000),
@@ -77,6 +77,8 @@ def _of_type(kind: str, body: json.Json) -> json.Object:
             return _lights(value("value") != "off")
         case "tts":
             return {"type": kind, "text": cap_utf8(value("text"), 400)}
+        case "screen":
+            return {"type": kind, "text": cap_utf8(value("text"), 200)}
         case "reboot":
             return {"type": kind}
         case "config":

@@ -7,7 +7,6 @@ from nimbus_model.firmware.agent.device_action import validate_device_action
 from nimbus_model.firmware.agent.media_slot import PendingMedia
 from nimbus_model.firmware.agent.tools import UNATTENDED, ToolCall, ToolResult
 from nimbus_model.firmware.agent.world import World
-from nimbus_model.firmware.store.journal import is_nearly_full
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.config import FIRMWARE_VERSION
 from nimbus_model.firmware.util.text import parse_integer, trim
@@ -46,7 +45,7 @@ def _health(world: World, call: ToolCall) -> ToolResult:
     components = [
         _judge("heap", "Internal heap", world.has_heap_for_work, _DEGRADED, "under the turn floor"),
         _judge("psram", "PSRAM", board.psram.total, _ABSENT, "not fitted"),
-        _judge("flash", "Flash", not is_nearly_full(board.flash), _DEGRADED, "nearly full"),
+        _judge("flash", "Flash", not world.is_flash_full(), _DEGRADED, "nearly full"),
         _card_health(world),
         _judge(
             "memory",

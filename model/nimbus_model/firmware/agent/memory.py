@@ -36,6 +36,7 @@ class Draft(NamedTuple):
     content: str
     state: FactState
     replaces: int | None = None
+    metadata: str = ""
 
 
 class Written(NamedTuple):
@@ -97,6 +98,7 @@ class Memory:
             self.archive = FactStore(board, archive, None, options)
         self.episodes = FactStore(board, chat_journal(board, "index", options), None, options)
         self.may_have_stale_vectors = False
+        self.reembed_problem = ""
         self.stores = [store for store in (self.facts, self.archive) if store]
 
     @property
@@ -138,7 +140,14 @@ class Memory:
             return self._reinforce(nearest[0].id, draft.state)
         fact_id = self._take_id() if draft.replaces is None else draft.replaces
         fact = Fact(
-            fact_id, draft.space, draft.source, config.label, content, vector.content, draft.state
+            fact_id,
+            draft.space,
+            draft.source,
+            config.label,
+            content,
+            vector.content,
+            draft.state,
+            draft.metadata,
         )
         return Written(self._admit(fact), fact_id)
 

@@ -6,10 +6,17 @@ from functools import partial
 from nimbus_model.firmware.agent.memory import CANNOT_STORE, Draft, Memory, bullets
 from nimbus_model.firmware.agent.tools import ToolCall, ToolResult, Tools
 from nimbus_model.firmware.agent.turn import TTL_HOURS
-from nimbus_model.firmware.store.fact import Fact, FactState, fact_id, fact_name, round_importance
+from nimbus_model.firmware.store.fact import (
+    METADATA_MAX,
+    Fact,
+    FactState,
+    fact_id,
+    fact_name,
+    round_importance,
+)
 from nimbus_model.firmware.store.fact_store import FactStore, Hit
 from nimbus_model.firmware.util import json
-from nimbus_model.firmware.util.text import clamp
+from nimbus_model.firmware.util.text import clamp, trim
 
 _NOT_FOUND = ToolResult("give the id, or text from exactly one memory", "not_found")
 _PAST_TENSE = {"pin": "Pinned", "unpin": "Unpinned", "delete": "Deleted"}
@@ -55,15 +62,25 @@ def _listing(store: FactStore, hits: list[Hit]) -> ToolResult:
     return ToolResult("\n".join(bullets(store, hits, with_ids=True)) or "No memories match.")
 
 
-def _write(memory: Memory, call: ToolCall) -> ToolResult:
-    state = _state_from(call.arguments, FactState(creator=call.origin.source == "web"))
-    written = memory.write(
-        Draft(call.origin.space, call.origin.source, call.arguments["content"], state),
-        call.deadline,
+def _save(memory: Memory, call: ToolCall, old: Fact | None = None) -> ToolResult:
+    content, given = call.arguments["content"], json.get(call.arguments, "metadata")
+    if call.origin.source == "web" and not trim(content):
+        return ToolResult.invalid("content is required")
+    metadata = b"" if given is None else json.dump(json.copy(given))
+    if len(metadata) > METADATA_MAX:
+        return ToolResult.invalid("metadata is longer than 512 bytes")
+    state = old.state if old else FactState(creator=call.origin.source == "web")
+    draft = Draft(
+        call.origin.space,
+        call.origin.source,
+        content,
+        _state_from(call.arguments, state),
+        old.id if old else None,
+        metadata.decode() or (old.metadata if old else ""),
     )
-    return _outcome(
-        written.problem, "Already known as" if written.was_known else "Stored as", written.id
-    )
+    written = memory.write(draft, call.deadline)
+    what = "Updated" if old else "Already known as" if written.was_known else "Stored as"
+    return _outcome(written.problem, what, written.id)
 
 
 def _search(memory: Memory, store: FactStore, call: ToolCall) -> ToolResult:
@@ -74,16 +91,8 @@ def _search(memory: Memory, store: FactStore, call: ToolCall) -> ToolResult:
 
 
 def _update(memory: Memory, call: ToolCall) -> ToolResult:
-    if not (old := _named_fact(memory.facts, call, "old")):
-        return _NOT_FOUND
-    draft = Draft(
-        call.origin.space,
-        call.origin.source,
-        call.arguments["content"],
-        _state_from(call.arguments, old.state),
-        old.id,
-    )
-    return _outcome(memory.write(draft, call.deadline).problem, "Updated", old.id)
+    old = _named_fact(memory.facts, call, "old")
+    return _save(memory, call, old) if old else _NOT_FOUND
 
 
 def _pin(memory: Memory, call: ToolCall) -> ToolResult:
@@ -111,7 +120,7 @@ def _use_archive(memory: Memory, archive: FactStore, call: ToolCall) -> ToolResu
 
 
 def add_memory_tools(tools: Tools, memory: Memory) -> None:
-    tools.add("memory.write", partial(_write, memory))
+    tools.add("memory.write", partial(_save, memory))
     tools.add("memory.search", partial(_search, memory, memory.facts))
     tools.add("memory.update", partial(_update, memory))
     tools.add("memory.pin", partial(_pin, memory))

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from nimbus_model.firmware.agent import conversation
+from nimbus_model.board.board import HARDWARE
+from nimbus_model.firmware.agent.conversation import cap_for
 from nimbus_model.firmware.store.scratchpad import Scratchpad
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import prompt_text
@@ -20,6 +21,7 @@ class PromptInputs:
     running_memory: str
     bulletin: str
     has_card: bool
+    has_network: bool
     has_telegram: bool
     uses_tool_loop: bool
     tools: list[json.Object]
@@ -97,9 +99,13 @@ class _Assembler:
 
 
 def _capabilities(inputs: PromptInputs) -> list[str]:
+    fitted = HARDWARE | {"SD card": inputs.has_card}
+    parts = "".join(
+        f"{name}: {'present' if is_in else 'absent'}\n" for name, is_in in fitted.items()
+    )
     return [
         f"{prompt_text('tools_by_loop' if inputs.uses_tool_loop else 'tools_by_fields')}\n"
-        f"SD card: {'present' if inputs.has_card else 'absent'}\nNetwork: up\n"
+        f"{parts}Network: {'up' if inputs.has_network else 'down'}\n"
         f"Telegram: {'on' if inputs.has_telegram else 'off'}\nTools:",
         *(f"- {tool['name']}: {tool['description']}" for tool in inputs.tools),
     ]
@@ -134,5 +140,7 @@ def compose_prompt(inputs: PromptInputs) -> Prompt:
     prompt.add("explainer")
     if inputs.summary:
         prompt.add("summary", inputs.summary)
-    prompt.add_list("conversation", inputs.conversation, conversation.BYTES_MAX, keep_last=True)
+    prompt.add_list(
+        "conversation", inputs.conversation, cap_for(inputs.conversation), keep_last=True
+    )
     return prompt.finish()

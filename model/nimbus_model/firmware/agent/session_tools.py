@@ -119,6 +119,7 @@ def session_digest(jobs: Jobs, space: str) -> list[str]:
         + (f", {job.tokens} tokens" if job.tokens else "")
         + (", result pending" if job.awaits else "")
         + f": {one_line(cap_utf8(job.task, TITLE_MAX))}"
+        + (" (0 turns)" if job.state == "queued" else " (1 turn)")
         for job in jobs.all
         if job.space == space
     ]

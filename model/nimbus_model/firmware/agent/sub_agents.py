@@ -6,6 +6,7 @@ from functools import partial
 from nimbus_model.firmware.agent.agent import Agent, Message
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.provider.adapters import Adapter, Progress
+from nimbus_model.firmware.provider.errors import gist_of
 from nimbus_model.firmware.provider.wire import ProviderAnswer
 from nimbus_model.firmware.store.files import FileName, read_text
 from nimbus_model.firmware.store.history_log import Entry
@@ -152,7 +153,7 @@ class SubAgents:
         self._world.signals.emit(
             "worker_failed" if answer.problem else "worker_completed", job.name
         )
-        self._world.breakers.note("sub-agents", answer.problem)
+        self._world.breakers.note("sub-agents", gist_of(answer.problem))
         self._board.log("I", _TAG, f"{job.tag} {job.state}")
 
     def _deliver(self, job: Job) -> None:

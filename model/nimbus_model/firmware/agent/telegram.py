@@ -3,17 +3,20 @@
 from functools import partial
 
 from nimbus_model.board.kernel import Signal
-from nimbus_model.firmware.agent.agent import Agent, Message
+from nimbus_model.firmware.agent.agent import Agent, Kind, Message
 from nimbus_model.firmware.agent.bot_api import BotApi
+from nimbus_model.firmware.agent.hearing import Heard, hear_spooled
 from nimbus_model.firmware.agent.media_slot import PendingMedia
 from nimbus_model.firmware.agent.memory import space_of_chat
+from nimbus_model.firmware.agent.telegram_message import addressee_of, context_of, text_of
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.net.http_client import Failure, HttpResult
 from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.store import spool
+from nimbus_model.firmware.store.moved_chats import note_move, own_id_of
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import limit, notice
-from nimbus_model.firmware.util.text import parse_integer, trim
+from nimbus_model.firmware.util.text import lowercase, parse_integer, trim
 
 _TAG = "telegram"
 _BACKOFF_STEP_MS = 1500
@@ -30,10 +33,6 @@ def _counter_of(stored: str, owner: str) -> int:
     return (parse_integer(count) or 0) if stored_owner == owner else 0
 
 
-def _text_of(message: json.Object) -> str:
-    return json.text(message, "text" if "text" in message else "caption")
-
-
 def _is_refusal(result: HttpResult) -> bool:
     return result.status // 100 == 4 and result.status != 429
 
@@ -44,7 +43,7 @@ class Telegram:
         self._agent, self._api = agent, BotApi(world)
         self._offset = self._failures = 0
         self._resume = Deadline(world.board.kernel)
-        self._has_warned_of_rival = False
+        self._conflicts_explained: set[str] = set()
         self._unconfirmed: int | None = None
         self._outbox_chat = self._outbox = ""
 
@@ -66,7 +65,7 @@ class Telegram:
         elif self._world.media:
             self._send_media(self._world.media)
         elif self._api.connection.awaits_answer:
-            if result := self._api.connection.poll():
+            if result := self._api.collect_poll():
                 self._take(result)
         elif failure := self._api.start_poll(self._offset):
             self._back_off("poll", HttpResult(failure))
@@ -89,7 +88,7 @@ class Telegram:
 
     def _adopt_token(self) -> bool:
         if (token := self._settings.get("tgToken")) != self._api.token:
-            self._api.token = token
+            self._api.token, self._api.username = token, ""
             self._api.connection.close()
             self._offset = _counter_of(self._settings.get("tgOffset"), self._bot)
             self._resume = Deadline(self._board.kernel)
@@ -102,9 +101,8 @@ class Telegram:
         updates = json.get(json.parse(result.body), "result")
         if not result.succeeded:
             self._back_off("poll", result)
-            if result.status == 409 and not self._has_warned_of_rival:
-                self._has_warned_of_rival = True
-                self.send(self._settings.owner_chat(), notice("rival"))
+            if result.status == 409:
+                self._explain_conflict(result)
         elif not isinstance(updates, list) or (
             updates and json.integer(updates[0], "update_id") is None
         ):
@@ -120,6 +118,19 @@ class Telegram:
         pause = max(self._failures * _BACKOFF_STEP_MS, result.retry_after_ms)
         self._resume = Deadline(self._board.kernel, pause)
 
+    def _explain_conflict(self, result: HttpResult) -> None:
+        cause = "webhook" if b"webhook" in result.body.lower() else "rival"
+        if cause not in self._conflicts_explained:
+            self._conflicts_explained.add(cause)
+            if cause == "webhook":
+                self._board.log("E", _TAG, "a webhook is set, so polling cannot work")
+            self.send(self._settings.owner_chat(), notice(cause))
+
+    def _follow_move(self, message: json.Object, here: int) -> None:
+        old, new = (json.integer(message, f"migrate_{end}_chat_id") for end in ("from", "to"))
+        if old or new:
+            note_move(self._board, self._settings, old or here, new or here)
+
     def _is_known(self, chat: str, text: str) -> bool:
         rows = self._world.history.recent(chat, _ROWS_COMPARED)
         return any((row.get("role"), row.get("text")) == ("user", text) for row in rows)
@@ -128,15 +139,22 @@ class Telegram:
         update_id, is_edit = int(update["update_id"]), "edited_message" in update
         message = update.get("edited_message" if is_edit else "message")
         message = message if isinstance(message, dict) else {}
-        chat, ref = str(json.integer(message, "chat", "id") or 0), str(update_id)
+        self._follow_move(message, here := json.integer(message, "chat", "id") or 0)
+        chat, ref = own_id_of(self._settings, str(here)), str(update_id)
+        addressee = addressee_of(text_of(message)) if self._settings.allows_chat(chat) else ""
+        if addressee and not (asked := self._api.learn_username()).succeeded:
+            self._back_off("getMe", asked)
+            return
         attempts = _counter_of(self._settings.get("tgAttempt"), ref)
         if not self._settings.allows_chat(chat):
             self._board.log("W", _TAG, f"ignored chat {chat}: not on the allow-list")
-        elif not _text_of(message) and (is_edit or "voice" not in message):
+        elif not text_of(message) and (is_edit or "voice" not in message):
             self._board.log("I", _TAG, "ignored a message without text")
-        elif is_edit and attempts <= 0 and self._is_known(chat, _text_of(message)):
+        elif addressee and lowercase(addressee) != lowercase(self._api.username):
+            self._board.log("I", _TAG, "ignored a command for another bot")
+        elif is_edit and attempts <= 0 and self._is_known(chat, text_of(message)):
             self._board.log("I", _TAG, "ignored an edit that changed no text")
-        elif self._may_attempt(ref, chat, attempts):
+        elif self._may_attempt(ref, chat, attempts, message):
             self._answer(ref, chat, message, is_edit)
         self._unconfirmed = update_id
         self._confirm()
@@ -151,8 +169,10 @@ class Telegram:
         if self._world.options.telegram_progress == "nvs":
             self._settings.set(name, value)
 
-    def _may_attempt(self, ref: str, chat: str, attempts: int) -> bool:
+    def _may_attempt(self, ref: str, chat: str, attempts: int, message: json.Object) -> bool:
         if attempts <= _TURN_ATTEMPTS:
+            is_topic = json.boolean(message, "is_topic_message")
+            self._api.topics[chat] = (is_topic and json.integer(message, "message_thread_id")) or 0
             self._keep_progress("tgAttempt", f"{ref}:{attempts + 1}")
         if attempts == _TURN_ATTEMPTS:
             problem = "the device reset during both attempts"
@@ -160,23 +180,18 @@ class Telegram:
             self.send(chat, notice("skipped"))
         return attempts < _TURN_ATTEMPTS
 
-    def _hear(self, voice: json.Json) -> str:
-        audio = self._api.download(json.text(voice, "file_id"))
-        transcript = self._world.speech.transcribe(audio) if audio else ""
-        self._board.flash.remove(spool.INCOMING)
-        return transcript
-
     def _answer(self, ref: str, chat: str, message: json.Object, is_edit: bool) -> None:
-        text, space = _text_of(message), space_of_chat(chat, self._settings)
+        heard, space = Heard(), space_of_chat(chat, self._settings)
         if not is_edit and "voice" in message:
-            text = "\n".join(filter(None, (text, self._hear(message["voice"]))))
+            audio = self._api.download(json.text(message, "voice", "file_id"))
+            heard = hear_spooled(self._world, audio)
+        text = "\n".join(filter(None, (text_of(message), heard.words)))
         sender = json.text(message, "from", "first_name") if chat[0] == "-" else ""
-        send = partial(self.send, chat)
+        send, context = partial(self.send, chat), context_of(message)
+        kind: Kind = "edit" if is_edit else "new"
         with self._agent.writer:
             self._agent.run(
-                Message(
-                    "telegram", chat, space, text, ref, send, "edit" if is_edit else "new", sender
-                )
+                Message("telegram", chat, space, text, ref, send, kind, sender, context, heard.blob)
             )
 
     def _flush_outbox(self) -> None:

@@ -40,6 +40,7 @@ class Upkeep:
     def step(self) -> bool:
         while (now := self._world.calendar.now()) is not None and now // 3600 != self._checked_hour:
             self._checked_hour = now // 3600
+            self._world.look_at_storage()
             self._keep_schedule(now)
         return self._reembed_one()
 
@@ -85,10 +86,10 @@ class Upkeep:
                 vector = world.provider.embed(config, old.content, deadline)
                 renewed = replace(old, embedding=config.label, vector=vector.content)
                 if not vector.problem and store.put(renewed):
+                    world.memory.reembed_problem = ""
                     return True
-                self._board.log(
-                    "W", _TAG, f"re-embedding paused: {vector.problem or 'cannot store'}"
-                )
+                problem = world.memory.reembed_problem = vector.problem or "cannot store"
+                self._board.log("W", _TAG, f"re-embedding paused: {problem}")
                 self._resume_reembedding = Deadline(self._board.kernel, _REEMBED_PAUSE_MS)
                 return False
         self._settled_label = config.label

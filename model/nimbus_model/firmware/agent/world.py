@@ -13,6 +13,7 @@ from nimbus_model.firmware.provider.speech import Speech
 from nimbus_model.firmware.store.files import Files
 from nimbus_model.firmware.store.history import History
 from nimbus_model.firmware.store.jobs import Jobs
+from nimbus_model.firmware.store.journal import is_nearly_full
 from nimbus_model.firmware.store.notes import NoteFile
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.store.settings import Settings
@@ -30,6 +31,7 @@ class World:
         self.signals = Signals(board, self.settings)
         self.breakers = Breakers(board, self.settings, self.signals)
         self.bulletin_outcome = "due"
+        self.was_card_lost = self.was_flash_full = False
         self.provider = Provider(board, self.tls, self.settings, options, self.breakers)
         self.history = History(board, options)
         self.memory = Memory(board, options, self.settings, self.calendar, self.provider)
@@ -46,7 +48,16 @@ class World:
         return self.board.internal.free >= self.options.turn_floor
 
     def has_lost_card(self) -> bool:
-        return self.board.card is not None and self.board.card.names("/") is None
+        self.was_card_lost = self.board.card is not None and self.board.card.names("/") is None
+        return self.was_card_lost
+
+    def is_flash_full(self) -> bool:
+        self.was_flash_full = is_nearly_full(self.board.flash)
+        return self.was_flash_full
+
+    def look_at_storage(self) -> None:
+        self.has_lost_card()
+        self.is_flash_full()
 
     def directive(self) -> str:
         return self.settings.get("sysPrompt") or prompt_text("default_directive")

@@ -10,6 +10,7 @@ from nimbus_model.firmware.agent.memory import OWNER_SPACE
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.app.bench_commands import set_from_console, wipe
 from nimbus_model.firmware.store.settings import Settings
+from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import limit
 from nimbus_model.firmware.util.calendar import LATEST_TIME, format_time
 from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
@@ -20,7 +21,22 @@ _SPIN_SLICE_US = 100_000
 
 
 def start_network(board: Board) -> None:
-    board.print(f"WIFI_GOT_IP {board.network.ADDRESS}")
+    def report_link(address: str, reason: int) -> None:
+        board.print(f"WIFI_GOT_IP {address}" if address else f"WIFI_DISCONNECTED reason={reason}")
+
+    board.network.start(report_link)
+
+
+def _device_status(world: World) -> str:
+    config = json.parse(world.settings.get("deviceConfig").encode())
+    screen = "text" if world.body.screen else "blank"
+    return (
+        f" rssi={world.board.network.signal_strength_dbm} scr={screen} want={screen}"
+        f" nvsdeg={world.settings.has_failed_write:d} sdlost={world.was_card_lost:d}"
+        f" flashfull={world.was_flash_full:d} faults=0x00"
+        f" sfx={json.integer(config, 'sfxLvlO') or 0} vol={json.integer(config, 'sfxVol') or 0}"
+        f" sync={world.calendar.now() is not None:d} drain=- restmv=- ota=- lastOta=- board=n16r8"
+    )
 
 
 def web_token(board: Board, settings: Settings) -> str:
@@ -74,14 +90,15 @@ class Console:
     def _print_status(self) -> None:
         board, heap, memory = self._board, self._board.internal, self._world.memory
         self._print(
-            f"STATUS fw={FIRMWARE_VERSION} build={BUILD_NAME} mode=1 wifi=up"
-            f" ip={board.network.ADDRESS} heap={heap.free} minheap={heap.lowest_free}"
+            f"STATUS fw={FIRMWARE_VERSION} build={BUILD_NAME} mode=1"
+            f" wifi={'up' if board.network.is_up else 'down'}"
+            f" ip={board.network.address} heap={heap.free} minheap={heap.lowest_free}"
             f" largest={heap.largest_block} psram={board.psram.free}"
             f" sd={'present' if board.card else 'absent'}"
             f" vec={memory.facts.size}/{memory.capacity}"
             f" jobs={self._world.jobs.active_count} uptime={board.kernel.uptime_ms}"
             f" minlargest={heap.lowest_largest_block}"
-            f" wdtgap={board.kernel.longest_watchdog_gap_us // 1000}"
+            f" wdtgap={board.kernel.longest_watchdog_gap_us // 1000}{_device_status(self._world)}"
         )
 
     def _turn(self, text: str) -> None:

@@ -20,6 +20,7 @@ from nimbus_model.firmware.app.ballast import reserve_ballast, shape_heap
 from nimbus_model.firmware.app.console import Console, start_network, web_token
 from nimbus_model.firmware.cortex.cortex import Cortex
 from nimbus_model.firmware.net.http_client import NO_LIMIT_MS
+from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.store import spool
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.util.config import BUILD_NAME, FIRMWARE_VERSION
@@ -32,11 +33,19 @@ from nimbus_model.firmware.web.web_chat import WebChat
 _TAG = "boot"
 _MAIN_STACK = 9216
 _SERVER_STACK = 12_288
+_ADDRESS_WAIT_MS = 5000
 _WATCHDOG_MS = 8000
 _LISTEN_ATTEMPTS = 3
 _LISTEN_PAUSE_MS = 50
 _MAIN_LOOP_TICK_MS = 2000
 _LAST_ANSWER_MS = 200
+
+
+def _wait_for_address(board: Board) -> None:
+    deadline = Deadline(board.kernel, _ADDRESS_WAIT_MS)
+    while not deadline.passed and not board.network.is_up:
+        board.kernel.feed_watchdog()
+        board.kernel.sleep_ms(50)
 
 
 def _listen_for_http(board: Board) -> None:
@@ -99,13 +108,14 @@ class _Firmware:
         self._web_chat.resume()
         start_network(board)
         web_token(board, world.settings)
+        _wait_for_address(board)
         _listen_for_http(board)
         board.start_task("tg_poll", self._world.options.turn_stack, self._turn_task)
         board.start_task("httpd", _SERVER_STACK, self._server.run)
         shape_heap(board, world.options)
         figures = f"heap={heap.free} largest={heap.largest_block} minheap={heap.lowest_free}"
         board.log("I", _TAG, f"at rest {figures}")
-        board.print(f"READY mode=1 ip={board.network.ADDRESS}")
+        board.print(f"READY mode=1 ip={board.network.address}")
 
     def _turn_task(self) -> NoReturn:
         while True:

@@ -108,13 +108,14 @@ class HttpResult:
     status: int = 0
     body: bytes = b""
     retry_after_ms: int = 0
+    cause: str = ""
 
     @property
     def succeeded(self) -> bool:
         return not self.failure and self.status // 100 == 2
 
     def describe(self) -> str:
-        return self.failure or f"HTTP {self.status}"
+        return self.failure or f"HTTP {self.status}{self.cause and f': {self.cause}'}"
 
 
 class _Url:

@@ -1,11 +1,13 @@
 """How each provider runs a sub-agent."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from nimbus_model.firmware.net.http_client import HttpRequest, HttpResult
+from nimbus_model.firmware.net.http_client import Failure, HttpRequest, HttpResult
 from nimbus_model.firmware.provider.anthropic import text_of_blocks
+from nimbus_model.firmware.provider.errors import gist_of
 from nimbus_model.firmware.provider.openai import OPENAI
 from nimbus_model.firmware.provider.provider import Provider, read_answer
 from nimbus_model.firmware.provider.wire import ProviderAnswer, Question, answer_of
@@ -48,7 +50,8 @@ def _polled(result: HttpResult, read: Callable[[json.Json], ProviderAnswer]) -> 
     if result.status == 404:
         return Progress("finished", ProviderAnswer(_FORGOTTEN))
     if not result.succeeded:
-        return Progress("unknown", ProviderAnswer(result.describe()))
+        is_final = result.failure is Failure.TOO_LARGE
+        return Progress("finished" if is_final else "unknown", ProviderAnswer(result.describe()))
     if not isinstance(response := json.parse(result.body), dict):
         return Progress("unknown", ProviderAnswer("unreadable answer"))
     answer = read(response)
@@ -130,34 +133,53 @@ class _Anthropic(Adapter):
     def start(self, model: str, brief: str) -> Progress:
         session = self._open_session(model, brief)
         kept = ("antEnvironment", "antAgent")
-        if session.problem == "HTTP 404" and all(self._settings.set(name, "") for name in kept):
+        if gist_of(session.problem) == "HTTP 404" and all(
+            self._settings.set(name, "") for name in kept
+        ):
             session = self._open_session(model, brief)
         return _started(session)
 
     def poll(self, remote: str) -> Progress:
         request = HttpRequest("GET", f"/v1/sessions/{remote}{_NEWEST_EVENTS}")
-        return _polled(self._fetch(request), _read_events)
+        progress = _polled(self._fetch(request), _read_events)
+        if progress.answer.has_content:
+            session = json.parse(self._fetch(HttpRequest("GET", f"/v1/sessions/{remote}")).body)
+            progress.answer.take_usage(session, "input_tokens", "output_tokens")
+        return progress
 
     def cancel(self, remote: str) -> None:
         body = {"events": [{"type": "user.interrupt"}]}
         self._fetch(HttpRequest.json(f"/v1/sessions/{remote}/events", body))
 
-    def _kept_id(self, setting: str, purpose: str, path: str, body: json.Object) -> ProviderAnswer:
+    def _kept_id(
+        self, setting: str, purpose: str, path: str, body: Callable[[], json.Object]
+    ) -> ProviderAnswer:
         name, _, made_for = self._settings.get(setting).partition(" ")
         if made_for == purpose:
             return answer_of(name)
-        answer = self._create(path, {"name": "nimbus", **body})
+        answer = self._create(path, body())
         if not answer.problem:
             self._settings.set(setting, f"{answer.content.decode()} {purpose}")
         return answer
 
+    def _new_environment(self) -> json.Object:
+        own = f"{self._settings.get('webTok')}{self._settings.take_number('nextEnvironment')}"
+        return {"name": f"nimbus-{hashlib.sha1(own.encode()).hexdigest()[:12]}"}
+
     def _open_session(self, model: str, brief: str) -> ProviderAnswer:
-        environment = self._kept_id("antEnvironment", "nimbus", "/v1/environments", {})
+        environment = self._kept_id(
+            "antEnvironment", "nimbus", "/v1/environments", self._new_environment
+        )
         if environment.problem:
             return environment
         tools = [{"type": "agent_toolset_20260401"}]
-        body = {"model": model, "system": prompt_text("sub_agent"), "tools": tools}
-        agent = self._kept_id("antAgent", model, "/v1/agents", body)
+        body = {
+            "name": "nimbus",
+            "model": model,
+            "system": prompt_text("sub_agent"),
+            "tools": tools,
+        }
+        agent = self._kept_id("antAgent", model, "/v1/agents", lambda: body)
         if agent.problem:
             return agent
         event = {"type": "user.message", "content": [{"type": "text", "text": brief}]}

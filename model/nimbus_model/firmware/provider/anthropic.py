@@ -36,7 +36,6 @@ def _write(question: Question, is_plain: bool) -> json.Object:
         "max_tokens": _MAX_TOKENS,
         "system": question.instructions,
         "messages": list(_messages(question)),
-        **question.sampling(highest=1),
     }
     if question.wants_turn:
         request["tools"] = list(wire.offered_tools(question, "input_schema"))
@@ -78,4 +77,6 @@ def _read_event(event: json.Json, answer: ProviderAnswer) -> str:
     return json.text(delta, "text") if json.text(delta, "type") == "text_delta" else ""
 
 
-ANTHROPIC = Wire("/v1/messages", _write, _read, _read_event, has_plain_form=True)
+ANTHROPIC = Wire(
+    "/v1/messages", _write, _read, _read_event, has_plain_form=True, highest_temperature=1
+)

@@ -6,12 +6,6 @@ from nimbus_model.firmware.provider import wire
 from nimbus_model.firmware.provider.wire import TURN_TOOL, ProviderAnswer, Question, ToolUse, Wire
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import json_asset, prompt_text
-from nimbus_model.firmware.util.text import trim
-
-
-def without_fence(text: str) -> str:
-    opening, _, inside = trim(text).partition("\n")
-    return inside[:-3] if opening.startswith("```") and inside.endswith("```") else text
 
 
 def _call(use: ToolUse) -> json.Object:
@@ -32,7 +26,7 @@ def _write(question: Question, is_plain: bool) -> json.Object:
     if wants_json and is_plain:
         schema = json.dump(json_asset("turn_schema.json")).decode()
         system += f"\n\n{prompt_text('schema')}\n{schema}"
-    request: json.Object = {"messages": list(_messages(system, question)), **question.sampling()}
+    request: json.Object = {"messages": list(_messages(system, question))}
     if question.listening:
         request["stream_options"] = {"include_usage": True}
     if question.tools:

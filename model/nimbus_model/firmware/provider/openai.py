@@ -22,7 +22,6 @@ def _write(question: Question, is_plain: bool) -> json.Object:
         "instructions": question.instructions,
         "input": list(_items(question)) if question.rounds else question.input,
         "store": False,
-        **question.sampling(),
     }
     if question.tools:
         request["tools"] = [

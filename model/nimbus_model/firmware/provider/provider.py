@@ -1,6 +1,8 @@
 """Asks the providers in the owner's order, each within one deadline."""
 
+import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from nimbus_model.board.board import Board
 from nimbus_model.firmware.health.breakers import SWITCHED_OFF, Breakers
@@ -14,11 +16,13 @@ from nimbus_model.firmware.net.http_client import (
 from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.net.tls import Tls
 from nimbus_model.firmware.provider.anthropic import ANTHROPIC
-from nimbus_model.firmware.provider.custom import CUSTOM, without_fence
+from nimbus_model.firmware.provider.custom import CUSTOM
 from nimbus_model.firmware.provider.deltas import Deltas
+from nimbus_model.firmware.provider.errors import cause_in, gist_of, is_lasting
+from nimbus_model.firmware.provider.loose_turn import turn_in
 from nimbus_model.firmware.provider.openai import OPENAI
-from nimbus_model.firmware.provider.wire import Listening, ProviderAnswer, Question
-from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
+from nimbus_model.firmware.provider.wire import ProviderAnswer, Question
+from nimbus_model.firmware.store.embedding_config import DIMENSIONS, EmbeddingConfig
 from nimbus_model.firmware.store.fact import quantise
 from nimbus_model.firmware.store.options import Options
 from nimbus_model.firmware.store.settings import Settings
@@ -35,20 +39,37 @@ _WIRES = {"openai": OPENAI, "anthropic": ANTHROPIC, "custom": CUSTOM}
 def _is_worth_retrying(result: HttpResult) -> bool:
     if result.failure:
         return result.failure is Failure.BAD_ANSWER
-    return result.status == 429 or result.status >= 500
+    return (result.status == 429 and not is_lasting(result)) or result.status >= 500
 
 
-def _request_for(host: str, model: str, question: Question, is_plain: bool = False) -> HttpRequest:
-    body = {"model": model, **_WIRES[host].write(question, is_plain)}
-    return HttpRequest.json(
-        _WIRES[host].path, body | ({"stream": True} if question.listening else {})
-    )
+class _Refusals(NamedTuple):
+    model: str
+    force: bool = False
+    temperature: bool = False
+
+
+def _request_for(host: str, question: Question, refusals: _Refusals) -> HttpRequest:
+    wire = _WIRES[host]
+    body = {"model": refusals.model, **wire.write(question, refusals.force)}
+    if question.temperature is not None and not refusals.temperature:
+        body["temperature"] = json.printed(min(question.temperature, wire.highest_temperature))
+    return HttpRequest.json(wire.path, body | ({"stream": True} if question.listening else {}))
+
+
+def _maker_of(model: str) -> str:
+    if model.startswith("ft:") or re.fullmatch("(gpt-|o[0-9])[^:]*", model):
+        return "openai"
+    return "anthropic" if re.fullmatch("claude-[^:]*", model) else "custom"
 
 
 def read_answer(result: HttpResult, read: Callable[[json.Json], ProviderAnswer]) -> ProviderAnswer:
     if result.succeeded:
         return read(json.parse(result.body))
-    return ProviderAnswer(result.describe(), is_verdict=result.failure is Failure.OUT_OF_MEMORY)
+    return ProviderAnswer(
+        result.describe(),
+        is_verdict=result.failure is Failure.OUT_OF_MEMORY,
+        is_lasting=is_lasting(result),
+    )
 
 
 class Provider:
@@ -59,6 +80,7 @@ class Provider:
         self._board, self._settings, self._options = board, settings, options
         self._arbiter = TlsArbiter(board, tls)
         self._second_slot = HttpConnection(board, tls)
+        self._refusals: dict[str, _Refusals] = {}
 
     @property
     def turn_hosts(self) -> list[str]:
@@ -70,17 +92,28 @@ class Provider:
 
     @property
     def can_embed(self) -> bool:
-        return self._settings.is_set_up("openai")
+        return self._settings.is_set_up(EmbeddingConfig.load(self._settings).host)
+
+    @property
+    def timeout_s(self) -> int:
+        is_set = self._settings.get("provTimeout")
+        return self._settings.number("provTimeout") if is_set else self._options.provider_timeout_s
 
     def hosts(self, *lists: str) -> list[str]:
         named = dict.fromkeys(map(trim, ",".join(lists).split(",")))
         return [host for host in named if host in _WIRES and self._settings.is_set_up(host)]
 
+    def host_with(self, model: str) -> str:
+        hosts = self.turn_hosts if model else []
+        exact = (host for host in hosts if self._settings.of_host(host, "Model") == model)
+        return next(exact, _maker_of(model) if _maker_of(model) in hosts else "")
+
     def deadline(self, from_now_ms: int = 0) -> Deadline:
-        return Deadline(self._board.kernel, from_now_ms or self._options.provider_timeout_s * 1000)
+        return Deadline(self._board.kernel, from_now_ms or self.timeout_s * 1000)
 
     def fetch(self, host: str, request: HttpRequest, deadline: Deadline) -> HttpResult:
-        return self._arbiter.fetch(self._settings.service(host), request, deadline)
+        service = self._settings.service(host)
+        return self._explained(host, self._arbiter.fetch(service, request, deadline))
 
     def fetch_patiently(self, host: str, request: HttpRequest, deadline: Deadline) -> HttpResult:
         result = self.fetch(host, request, deadline)
@@ -99,62 +132,78 @@ class Provider:
             if answer.host:
                 failure = f"{answer.host}: {answer.problem}"
                 self._board.log("W", "provider", f"{failure}, failing over to {host}")
+            were_lasting = not answer.host or answer.is_lasting
             answer = self._ask_unless_off(host, "" if answer.host else question.model, question)
+            answer.is_lasting &= were_lasting or answer.is_verdict
             if not answer.problem or answer.is_verdict:
                 break
         return answer
 
     def ask_host(self, host: str, model: str, question: Question) -> ProviderAnswer:
         model = model or self._settings.of_host(host, "Model")
-        if question.listening:
-            answer = self._ask_in_pieces(host, model, question, question.listening)
-        else:
-            answer = self._ask_whole(host, model, question)
+        base, until = self._settings.of_host(host, "Base"), self.deadline()
+        known = self._refusals.get(base)
+        refusals = known if known and known.model == model else _Refusals(model)
+        answer = self._ask_once(host, question, refusals, until, is_patient=True)
+        while gist_of(answer.problem) == "HTTP 400":
+            is_blamed = question.temperature is not None and "temperature" in answer.problem.lower()
+            if is_blamed and not refusals.temperature:
+                refusals = refusals._replace(temperature=True)
+                self._board.log("W", host, "HTTP 400, asking without a temperature")
+            elif _WIRES[host].has_plain_form and question.wants_turn and not refusals.force:
+                refusals = refusals._replace(force=True)
+                self._board.log("W", host, "HTTP 400, asking more plainly")
+            else:
+                break
+            answer = self._ask_once(host, question, refusals, until, is_patient=False)
+        if not answer.problem:
+            self._refusals[base] = refusals
         if not (answer.problem or answer.has_content or (answer.calls and question.tools)):
             answer = ProviderAnswer("no text in the answer")
-        if host == "custom" and question.wants_turn and answer.has_content:
-            answer.take_text(without_fence(answer.content.decode()))
+        if question.wants_turn and answer.has_content and (host == "custom" or refusals.force):
+            answer.take_text(turn_in(answer.content.decode()))
         answer.host, answer.model = host, model
         return answer
 
     def embed(self, config: EmbeddingConfig, text: str, deadline: Deadline) -> ProviderAnswer:
-        if not self.can_embed:
+        if not self._settings.is_set_up(config.host):
             return ProviderAnswer("no API key")
         if not self._breakers.allows("embeddings"):
             return ProviderAnswer(SWITCHED_OFF)
         body = {"model": config.model, "input": cap_utf8(text, _EMBED_INPUT_MAX)}
-        request = HttpRequest.json(
-            "/v1/embeddings", {**body, "dimensions": config.dimensions, "encoding_format": "float"}
-        )
+        size = {"dimensions": config.dimensions} if config.host == "openai" else {}
+        request = HttpRequest.json("/v1/embeddings", {**body, **size, "encoding_format": "float"})
         slot = self._arbiter if self._options.tls_slots < 2 else self._second_slot
 
         def read(response: json.Json) -> ProviderAnswer:
             first = next(iter(json.items(response, "data")), None)
             vector = quantise(json.items(first, "embedding"))
-            fits = len(vector) == config.dimensions
+            fits = len(vector) in ([config.dimensions] if config.dimensions else DIMENSIONS)
             return (
                 ProviderAnswer(content=vector) if fits else ProviderAnswer("wrong embedding size")
             )
 
-        answer = read_answer(slot.fetch(self._settings.service("openai"), request, deadline), read)
+        result = slot.fetch(self._settings.service(config.host), request, deadline)
+        answer = read_answer(self._explained(config.host, result), read)
         if not answer.is_verdict:
-            self._breakers.note("embeddings", answer.problem)
+            self._breakers.note("embeddings", gist_of(answer.problem))
         return answer
 
-    def _ask_whole(self, host: str, model: str, question: Question) -> ProviderAnswer:
-        wire, until = _WIRES[host], self.deadline()
-        result = self.fetch_patiently(host, _request_for(host, model, question), until)
-        if result.status == 400 and wire.has_plain_form and question.wants_turn:
-            self._board.log("W", host, "HTTP 400, asking more plainly")
-            result = self.fetch(host, _request_for(host, model, question, is_plain=True), until)
-        return read_answer(result, wire.read)
+    def _explained(self, host: str, result: HttpResult) -> HttpResult:
+        if result.status >= 400:
+            result.cause = cause_in(result.body, self._settings.of_host(host, "Key"))
+        return result
 
-    def _ask_in_pieces(
-        self, host: str, model: str, question: Question, listening: Listening
+    def _ask_once(
+        self, host: str, question: Question, refusals: _Refusals, until: Deadline, is_patient: bool
     ) -> ProviderAnswer:
-        deltas, request = Deltas(_WIRES[host], listening), _request_for(host, model, question)
-        request.sink, request.cancellation = deltas.take, listening.cancellation
-        result = self.fetch_patiently(host, request, self.deadline())
+        request = _request_for(host, question, refusals)
+        fetch = self.fetch_patiently if is_patient else self.fetch
+        if not question.listening:
+            return read_answer(fetch(host, request, until), _WIRES[host].read)
+        deltas = Deltas(_WIRES[host], question.listening)
+        request.sink, request.cancellation = deltas.take, question.listening.cancellation
+        result = fetch(host, request, until)
         if result.failure in (Failure.CANCELLED, Failure.OUT_OF_MEMORY):
             return ProviderAnswer(result.describe(), is_verdict=True)
         return deltas.finish("" if result.succeeded else result.describe())
@@ -165,5 +214,5 @@ class Provider:
         answer = self.ask_host(host, model, question)
         is_as_set = not model and question.temperature is None
         if not answer.problem or (is_as_set and not answer.is_verdict):
-            self._breakers.note(host, answer.problem)
+            self._breakers.note(host, gist_of(answer.problem))
         return answer

@@ -40,11 +40,11 @@ class Speech:
 
     @property
     def speaks_replies(self) -> bool:
-        return json.boolean(self._preferences(), "ttsOn") is True
+        return self.preference("ttsOn") == "1"
 
     def transcribe(self, audio: StoredFile, pcm_rate: int = 0) -> str:
         problem = "no API key"
-        if host := self._host_for("sttProv"):
+        if host := self.host_for("sttProv"):
             header = _wav_header(audio.size, pcm_rate) if pcm_rate else b""
             upload = Upload("file", "voice.wav" if pcm_rate else "voice.ogg", audio, header)
             fields = {"model": self._settings.of_host(host, "SttModel")}
@@ -57,10 +57,10 @@ class Speech:
         return ""
 
     def synthesise(self, text: str) -> Spoken:
-        if not (host := self._host_for("ttsProv")):
+        if not (host := self.host_for("ttsProv")):
             return Spoken("no API key")
         is_mistral, setting = host == "mistral", self._settings.of_host
-        voice = json.text(self._preferences(), "ttsVoice") or setting(host, "Voice")
+        voice = self.preference("ttsVoice") or setting(host, "Voice")
         body = {"model": setting(host, "TtsModel"), "input": cap_utf8(text, _SPOKEN_MAX)}
         body |= {"voice_id" if is_mistral else "voice": voice, "response_format": "mp3"}
         request = HttpRequest.json("/v1/audio/speech", body)
@@ -74,10 +74,11 @@ class Speech:
             return Spoken("no audio in the answer")
         return Spoken("", file, read_part(file, 0, 4) == b"RIFF")
 
-    def _preferences(self) -> json.Json:
-        return json.parse(self._settings.get("deviceConfig").encode())
+    def preference(self, name: str) -> str:
+        configured = json.get(json.parse(self._settings.get("deviceConfig").encode()), name)
+        return self._settings.get(name) or ("1" if configured is True else json.text(configured))
 
-    def _host_for(self, preference: str) -> str:
-        wanted = (json.text(self._preferences(), preference), *_HOSTS)
+    def host_for(self, preference: str) -> str:
+        wanted = (self.preference(preference), *_HOSTS)
         usable = (host for host in wanted if host in _HOSTS and self._settings.is_set_up(host))
         return next(usable, "")

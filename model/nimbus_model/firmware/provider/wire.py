@@ -42,11 +42,6 @@ class Question:
     temperature: float | None = None
     listening: Listening | None = None
 
-    def sampling(self, highest: float = 2) -> json.Object:
-        if self.temperature is None:
-            return {}
-        return {"temperature": json.printed(min(self.temperature, highest))}
-
 
 @dataclass
 class ProviderAnswer:
@@ -59,6 +54,7 @@ class ProviderAnswer:
     model: str = ""
     input_tokens: int = 0
     output_tokens: int = 0
+    is_lasting: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -89,7 +85,7 @@ class ProviderAnswer:
 
 
 def failed(problem: str) -> ProviderAnswer:
-    return ProviderAnswer(problem, is_verdict=problem == REFUSED)
+    return ProviderAnswer(problem, is_verdict=problem == REFUSED, is_lasting=problem == REFUSED)
 
 
 def answer_of(text: str) -> ProviderAnswer:
@@ -102,6 +98,7 @@ class Wire(NamedTuple):
     read: Callable[[json.Json], ProviderAnswer]
     read_event: Callable[[json.Json, ProviderAnswer], str]
     has_plain_form: bool
+    highest_temperature: float = 2
 
 
 def wire_name(tool: str) -> str:

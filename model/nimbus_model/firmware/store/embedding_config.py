@@ -5,24 +5,33 @@ from typing import NamedTuple, Self
 from nimbus_model.firmware.store.settings import Settings
 from nimbus_model.firmware.util.text import parse_integer
 
-DIMENSIONS = range(16, 1537)
+DIMENSIONS = range(16, 4097)
 
 
 class EmbeddingConfig(NamedTuple):
     model: str
     dimensions: int
+    host: str = "openai"
+
+    @classmethod
+    def of_label(cls, label: str) -> Self:
+        dimensions, _, rest = label.partition("/")
+        host, model = rest.split(" ", 1) if " " in rest else ("openai", rest)
+        return cls(model, parse_integer(dimensions) or 0, host)
 
     @classmethod
     def load(cls, settings: Settings) -> Self:
-        dimensions, _, model = settings.get("embedding").partition("/")
-        return cls(model, parse_integer(dimensions) or 0)
+        label = settings.get("embedding")
+        lacks_key = label == settings.default_of("embedding") and not settings.is_set_up("openai")
+        needs_spare = lacks_key and settings.is_set_up("mistral")
+        return cls.of_label(settings.default_of("embeddingSpare") if needs_spare else label)
 
     @property
     def label(self) -> str:
-        return f"{self.dimensions}/{self.model}"
+        return f"{self.dimensions}/{'' if self.host == 'openai' else f'{self.host} '}{self.model}"
 
     def save(self, settings: Settings) -> bool:
         return settings.set("embedding", self.label)
 
     def to_json(self) -> dict[str, object]:
-        return {"provider": "openai", "model": self.model, "dims": self.dimensions}
+        return {"provider": self.host, "model": self.model, "dims": self.dimensions}

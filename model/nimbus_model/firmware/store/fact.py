@@ -9,9 +9,10 @@ import numpy as np
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.assets import limit
 from nimbus_model.firmware.util.base64 import from_base64, to_base64
-from nimbus_model.firmware.util.text import cap_utf8, parse_integer
+from nimbus_model.firmware.util.text import byte_length, cap_utf8, parse_integer
 
 CONTENT_MAX = limit("fact_content")
+METADATA_MAX = 512
 NO_EXPIRY = -1
 DEFAULT_TTL_HOURS = 720
 TYPES = ("fact", "identity", "decision", "preference", "goal", "event", "observation")
@@ -72,6 +73,7 @@ class Fact:
     content: str
     vector: bytes
     state: FactState
+    metadata: str = ""
 
     @classmethod
     def from_record(cls, record: json.Object) -> Self:
@@ -84,6 +86,7 @@ class Fact:
             json.boolean(record, "creator") or False,
             record["type"] if record.get("type") in TYPES else "fact",
         )
+        metadata = json.text(record, "metadata")
         return cls(
             json.integer(record, "id") or 0,
             cap_utf8(json.text(record, "space"), _LABEL_MAX),
@@ -92,6 +95,7 @@ class Fact:
             cap_utf8(json.text(record, "content"), CONTENT_MAX),
             from_base64(json.text(record, "vector")),
             state,
+            metadata if byte_length(metadata) <= METADATA_MAX else "",
         )
 
     def with_state(self, **changes: Any) -> Self:
@@ -111,4 +115,5 @@ class Fact:
             "embedding": self.embedding,
             "vector": to_base64(self.vector),
             **({} if self.state.type == "fact" else {"type": self.state.type}),
+            **({"metadata": self.metadata} if self.metadata else {}),
         }

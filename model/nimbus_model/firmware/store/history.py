@@ -49,5 +49,8 @@ class History:
             return 0
         return self.on_card.archive_before(segment_of_date(now - _RETENTION_SECONDS))
 
-    def recent(self, session: str, count: int) -> list[json.Object]:
-        return [row for log in reversed(self.logs) for row in log.recent(session, count)][-count:]
+    def recent(self, session: str, count: int, after: int = 0) -> list[json.Object]:
+        rows: list[json.Object] = []
+        for log in self.logs:
+            rows += log.recent(session, count - len(rows), after)
+        return rows[::-1]

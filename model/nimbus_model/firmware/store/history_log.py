@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
@@ -43,6 +43,7 @@ class Entry(NamedTuple):
     ref: str = ""
     tags: str = ""
     duration_ms: int | None = None
+    blob: str = ""
 
     @classmethod
     def of(cls, row: json.Object) -> Self:
@@ -58,6 +59,7 @@ class Entry(NamedTuple):
             ref,
             tags,
             json.integer(row, "ms"),
+            json.text(row, "blob"),
         )
 
 
@@ -196,11 +198,19 @@ class HistoryLog:
             moved += 1
         return moved
 
-    def recent(self, session: str, count: int) -> list[json.Object]:
+    def recent(self, session: str, count: int, after: int) -> Iterator[json.Object]:
+        """Newest first."""
         rows = list(islice((row for row in reversed(self._index) if row.session == session), count))
-        return [
-            record for record in map(self._read, rows[::-1]) if json.text(record, "sid") == session
-        ]
+        for record in map(self._read, rows):
+            if (json.integer(record, "id") or after + 1) <= after:
+                return
+            if json.text(record, "sid") == session:
+                yield record
+
+    @property
+    def floor_day(self) -> str:
+        digits = f"{self._index[0].segment:08}" if self.is_truncated and self._index else ""
+        return digits and f"{digits[:4]}-{digits[4:6]}-{digits[6:]}"
 
     def sessions(self) -> list[tuple[json.Json, int]]:
         """Each one's newest row, and how many messages it has."""
@@ -278,7 +288,12 @@ class HistoryLog:
         text = cap_utf8(entry.text, _TEXT_MAX)
         row: json.Object = {"id": self.next_id, "sid": entry.session, "ts": entry.time}
         row |= {"role": entry.role, "kind": entry.kind, "text": text}
-        optional = {"ref": entry.ref, "tags": entry.tags, "ms": entry.duration_ms}
+        optional = {
+            "ref": entry.ref,
+            "tags": entry.tags,
+            "ms": entry.duration_ms,
+            "blob": entry.blob,
+        }
         row |= {name: value for name, value in optional.items() if value not in ("", None)}
         if self._on_card and text != entry.text:
             row["blob"] = store_blob(self._volume, entry.text.encode(), "txt", self._options)

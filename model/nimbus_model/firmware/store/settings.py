@@ -34,10 +34,14 @@ class Settings:
     def __init__(self, board: Board) -> None:
         self._board = board
         self._declared: json.Object = json_asset("settings.json")
+        self.has_failed_write = False
 
     def get(self, name: str) -> str:
         stored = repair_utf8(self._board.nvs.get(_SPACE, name))
-        return stored or json.text(self._declared, name, "default")
+        return stored or self.default_of(name)
+
+    def default_of(self, name: str) -> str:
+        return json.text(self._declared, name, "default")
 
     def is_on(self, name: str) -> bool:
         return self.get(name) == "1"
@@ -55,6 +59,7 @@ class Settings:
     def set(self, name: str, value: str) -> bool:
         stored = self._board.nvs.set(_SPACE, name, value.encode())
         if not stored:
+            self.has_failed_write = True
             self._board.log("E", "settings", f"cannot store {name}")
         return stored
 
@@ -84,6 +89,8 @@ class Settings:
             return (
                 "" if {*_items(value)} <= _TURN_HOSTS else "must name openai, anthropic or custom"
             )
+        if kind == "speech_host":
+            return "" if value in ("mistral", "openai") else "must be mistral or openai"
         if not all(" " < letter < "\x7f" for letter in value):
             return "must be printable ASCII without spaces"
         if kind == "url" and not value.startswith(("https://", "http://")):

@@ -7,6 +7,13 @@ from typing import TypeVar
 
 _INTEGER = re.compile(r"-?[0-9]{1,19}")
 _LOWERCASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_CAPITALS = (
+    *((0x41, 0x5A), (0xC0, 0xD6), (0xD8, 0xDE), (0x100, 0x12E), (0x132, 0x176), (0x179, 0x17D)),
+    *((0x218, 0x21A), (0x386, 0x3AB), (0x400, 0x42F), (0x48A, 0x4BE)),
+)
+_FOLDED = {
+    code: chr(code).lower() for first, last in _CAPITALS for code in range(first, last + 1)
+} | {0x3C2: chr(0x3C3)}
 
 Number = TypeVar("Number", int, float)
 
@@ -57,8 +64,8 @@ def one_line(text: str) -> str:
 
 
 def has_every_word(text: str, words: str) -> bool:
-    text = lowercase(text)
-    return all(word in text for word in lowercase(words).split(" "))
+    text = text.translate(_FOLDED)
+    return all(word in text for word in words.translate(_FOLDED).split(" "))
 
 
 def is_url_safe(text: str, more: str = "") -> bool:

@@ -5,6 +5,7 @@ from functools import partial
 from nimbus_model.firmware.agent.chat_service import ChatAnswer, ChatRequest, chat
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.provider.wire import Listening
+from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
 from nimbus_model.firmware.store.episodes import Episodes, key_of
 from nimbus_model.firmware.util import json
 from nimbus_model.firmware.util.text import byte_length, clamp, repair_utf8, trim
@@ -90,7 +91,9 @@ def _health(world: World, request: Request) -> Response:
             "service": "nimbus",
             "status": "healthy" if hosts else "degraded",
             "inferenceService": setting(hosts[0], "Base") if hosts else "",
-            "embeddingService": setting("openai", "Base") if world.provider.can_embed else "",
+            "embeddingService": setting(EmbeddingConfig.load(world.settings).host, "Base")
+            if world.provider.can_embed
+            else "",
             "memoryService": "sd" if world.board.card else "flash",
         }
     )

@@ -39,9 +39,11 @@ def _state(world: World) -> json.Object:
         },
         "memSd": board.card is not None,
         "sdLost": world.has_lost_card(),
+        "memFlashFull": world.is_flash_full(),
+        "faults": {},
         "device": world.body.to_json(),
-        "sta": True,
-        "staIp": board.network.ADDRESS,
+        "sta": board.network.is_up,
+        "staIp": board.network.address,
         "uptime": board.kernel.uptime_ms,
         "clock": {"synced": now is not None, "now": format_time(now) if now else ""},
     }
@@ -59,6 +61,11 @@ def _orch(world: World, agent: Agent) -> json.Object:
         "provPrio": settings.get("provPrio"),
         "subPrio": settings.get("subPrio"),
         "orchLoop": settings.is_on("orchLoop"),
+        "midFail": True,
+        "provTimeout": world.provider.timeout_s,
+        **{name: world.speech.host_for(name) for name in ("sttProv", "ttsProv")},
+        "ttsOn": world.speech.speaks_replies,
+        "ttsVoice": world.speech.preference("ttsVoice"),
         "directive": world.directive(),
         "mem": _running_memory(world).load().text,
         "directiveIsDefault": not settings.get("sysPrompt"),
@@ -68,7 +75,11 @@ def _orch(world: World, agent: Agent) -> json.Object:
         "providers": {
             host: _provider(settings, host) for host in ("openai", "anthropic", "mistral", "custom")
         },
-        "cust": {"base": settings.get("custBase"), **_provider(settings, "custom")},
+        "cust": {
+            "base": settings.get("custBase"),
+            "conv": "openai",
+            **_provider(settings, "custom"),
+        },
         "usage": {
             "turns": usage.turns,
             "lastIn": usage.last_input_tokens,

@@ -1,4 +1,4 @@
-"""/api/mem/vector, /api/mem/archive and /api/mem/embedcfg"""
+"""/api/mem/vector and /api/mem/archive"""
 
 import math
 from functools import partial
@@ -6,13 +6,11 @@ from functools import partial
 from nimbus_model.firmware.agent.memory import EVERY_SPACE, OWNER_SPACE, Memory
 from nimbus_model.firmware.agent.tools import Origin
 from nimbus_model.firmware.agent.world import World
-from nimbus_model.firmware.net.stream import Deadline
 from nimbus_model.firmware.provider.provider import EMBED_TIMEOUT_MS
-from nimbus_model.firmware.store.embedding_config import DIMENSIONS, EmbeddingConfig
-from nimbus_model.firmware.store.fact import Fact, fact_id, fact_name
+from nimbus_model.firmware.store.fact import CONTENT_MAX, Fact, fact_id, fact_name
 from nimbus_model.firmware.store.fact_store import FactStore, Hit
 from nimbus_model.firmware.util import json
-from nimbus_model.firmware.util.text import clamp
+from nimbus_model.firmware.util.text import byte_length, clamp
 from nimbus_model.firmware.web.request import Request, Response
 from nimbus_model.firmware.web.router import Router
 from nimbus_model.firmware.web.tool_route import refusal_of
@@ -34,19 +32,21 @@ def _entry(fact: Fact) -> json.Object:
         "type": fact.state.type,
         "ttlHours": fact.state.ttl_hours,
         "tsHours": int(fact.state.created / 3600),
+        **({"metadata": json.copy(json.parse(fact.metadata.encode()))} if fact.metadata else {}),
     }
 
 
-def _show(store: FactStore, hits: list[Hit], request: Request, is_search: bool) -> Response:
+def _show(
+    store: FactStore, hits: list[Hit], request: Request, is_search: bool, unsearched: int = 0
+) -> Response:
     asked, offset = request.integer("limit"), clamp(request.integer("offset") or 0, 0, 10_000)
     entries = []
     for hit in hits[offset : offset + (50 if asked is None else clamp(asked, 1, _PAGE_MAX))]:
         if fact := store.find(hit.id):
             distance = json.printed(math.floor((1 - hit.similarity) * 1e4 + 0.5) / 1e4)
             entries.append(_entry(fact) | ({"distance": distance} if is_search else {}))
-    return Response.of(
-        {"mode": "search" if is_search else "browse", "total": len(hits), "entries": entries}
-    )
+    mode = {"mode": "search", "unsearched": unsearched} if is_search else {"mode": "browse"}
+    return Response.of({**mode, "total": len(hits), "entries": entries})
 
 
 def _browse(store: FactStore, request: Request) -> Response:
@@ -54,20 +54,16 @@ def _browse(store: FactStore, request: Request) -> Response:
     return _show(store, [Hit(fact.id, 0) for fact in ranked], request, is_search=False)
 
 
-def _embed_deadline(world: World) -> Deadline:
-    return Deadline(world.board.kernel, EMBED_TIMEOUT_MS)
-
-
 def _browse_or_search(world: World, request: Request) -> Response:
     facts, query = world.memory.facts, request.text("query")
     if not query:
         return _browse(facts, request)
-    found = world.memory.search(facts, EVERY_SPACE, query, _PAGE_MAX, _embed_deadline(world))
-    return (
-        Response.error(502, found.problem)
-        if found.problem
-        else _show(facts, found.hits, request, is_search=True)
-    )
+    deadline = world.provider.deadline(EMBED_TIMEOUT_MS)
+    found = world.memory.search(facts, EVERY_SPACE, query, _PAGE_MAX, deadline)
+    if found.problem:
+        return Response.error(502, found.problem)
+    searched = len(facts.ids_where(world.memory.searchable(EVERY_SPACE)))
+    return _show(facts, found.hits, request, is_search=True, unsearched=facts.size - searched)
 
 
 def _changed(memory: Memory, affected: int | None) -> Response:
@@ -93,13 +89,24 @@ def _flush_route(memory: Memory, request: Request) -> Response:
     return _flush(memory, request.parameters.get("keep_permanent", "0") not in ("0", "false"))
 
 
+def _add(world: World, request: Request) -> Response:
+    result = world.tools.call("memory.write", request.typed(), Origin(OWNER_SPACE, "web"))
+    if result.error_type:
+        return refusal_of(result)
+    is_new = result.text.startswith("Stored")
+    counts = {"ok": True, "affected": int(is_new), "total": world.memory.facts.size}
+    is_cut = byte_length(request.text("content")) > CONTENT_MAX
+    return Response.of(
+        counts | {"id": result.text.split()[-1], "duplicate": not is_new, "cut": is_cut}
+    )
+
+
 def _operate(world: World, request: Request) -> Response:
     memory, op = world.memory, request.text("op")
     if op == "dedupe":
         return _changed(memory, memory.remove_duplicates())
     if op == "add":
-        result = world.tools.call("memory.write", request.typed(), Origin(OWNER_SPACE, "web"))
-        return refusal_of(result) if result.error_type else _changed(memory, 1)
+        return _add(world, request)
     if op in ("flush", "flushnp"):
         if request.text("confirm") != "DELETE":
             return Response.error(400, "flushing needs confirm=DELETE")
@@ -123,34 +130,6 @@ def _restore(memory: Memory, archive: FactStore, request: Request) -> Response:
     return Response.error(507, problem) if problem else _changed(memory, 1)
 
 
-def _show_embedding(world: World) -> Response:
-    done, total = world.memory.reembed_progress()
-    progress = {"running": done < total, "done": done, "total": total}
-    state = {"locked": total > 0, "vectors": world.memory.facts.size, "reembed": progress}
-    return Response.of(EmbeddingConfig.load(world.settings).to_json() | state)
-
-
-def _change_embedding(world: World, request: Request) -> Response:
-    old = EmbeddingConfig.load(world.settings)
-    dimensions = (request.integer("dims") or 0) if request.text("dims") else old.dimensions
-    config = EmbeddingConfig(request.text("model") or old.model, dimensions)
-    if request.text("provider") not in ("", "openai"):
-        return Response.error(400, "provider must be openai")
-    if problem := world.settings.check("oaiModel", config.model):
-        return Response.error(400, f"model {problem}")
-    if config.dimensions not in DIMENSIONS:
-        return Response.error(400, "dims must be from 16 to 1536")
-    if config == old:
-        return _show_embedding(world)
-    if any(store.size for store in world.memory.stores):
-        if request.text("reset") != "1":
-            warning = "this wipes every vector and embeds each fact again; confirm with reset=1"
-            return Response.error(409, warning)
-        if problem := world.provider.embed(config, "test", _embed_deadline(world)).problem:
-            return Response.error(502, f"the new configuration does not work: {problem}")
-    return _show_embedding(world) if config.save(world.settings) else _NOT_STORED
-
-
 def add_fact_routes(router: Router, world: World) -> None:
     memory = world.memory
     router.add(
@@ -164,8 +143,6 @@ def add_fact_routes(router: Router, world: World) -> None:
     router.write(
         "POST", "/api/mem/vector/dedupe", lambda _: _changed(memory, memory.remove_duplicates())
     )
-    router.read("GET", "/api/mem/embedcfg", lambda _: _show_embedding(world))
-    router.write("POST", "/api/mem/embedcfg", partial(_change_embedding, world))
     if memory.archive:
         router.read("GET", "/api/mem/archive", partial(_browse, memory.archive))
         router.write("POST", "/api/mem/archive", partial(_restore, memory, memory.archive))

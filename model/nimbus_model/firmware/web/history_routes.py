@@ -43,7 +43,10 @@ def _blob(world: World, request: Request) -> Response:
     content = read_blob(world.board.card, request.text("path")) if world.board.card else None
     if content is None:
         return Response.error(404, "no such blob")
-    return Response(200, content, "text/plain; charset=utf-8")
+    is_text = request.text("path").endswith(".txt")
+    return Response(
+        200, content, "text/plain; charset=utf-8" if is_text else "application/octet-stream"
+    )
 
 
 def _sessions(world: World, request: Request) -> Response:

@@ -8,7 +8,6 @@ from nimbus_model.firmware.agent.tools import Origin
 from nimbus_model.firmware.agent.world import World
 from nimbus_model.firmware.store.blobs import blob_sizes
 from nimbus_model.firmware.store.embedding_config import EmbeddingConfig
-from nimbus_model.firmware.store.journal import is_nearly_full
 from nimbus_model.firmware.store.memory_config import MemoryConfig
 from nimbus_model.firmware.store.scratchpad import Scratchpad
 from nimbus_model.firmware.store.settings import Settings
@@ -27,6 +26,7 @@ def _stats(world: World) -> json.Object:
         "scratchItems": len(Scratchpad.load(world.board, world.options).goals()),
         "episodicMsgs": world.history.indexed_messages,
         "epiTruncated": world.history.is_truncated,
+        "epiFloor": world.history.on_card.floor_day if world.history.on_card else "",
         "embedAvailable": world.provider.can_embed,
         "embedLocked": any(store.size for store in memory.stores),
         "archived": memory.archive.size if memory.archive else 0,
@@ -39,7 +39,7 @@ def _stats(world: World) -> json.Object:
         "dbBytes": stored_bytes,
         "sdPresent": card is not None and not is_lost,
         "sdLost": is_lost,
-        "flashFull": is_nearly_full(world.board.flash),
+        "flashFull": world.is_flash_full(),
         "store": "ram"
         if not facts.is_durable
         else "sd"
@@ -69,6 +69,10 @@ def _change_config(settings: Settings, request: Request) -> Response:
     )
 
 
+def _working(agent: Agent) -> Response:
+    return Response.of({"preview": not agent.usage.turns, **agent.last_prompt().to_json()})
+
+
 def add_memory_routes(router: Router, world: World, agent: Agent) -> None:
     board, settings = world.board, world.settings
     router.read("GET", "/api/mem/stats", lambda _: Response.of(_stats(world)))
@@ -82,4 +86,4 @@ def add_memory_routes(router: Router, world: World, agent: Agent) -> None:
     )
     router.write("PUT", "/api/mem/config", partial(_change_config, settings))
     router.write("POST", "/api/mem/scratchpad", partial(_change_scratchpad, world))
-    router.read("GET", "/api/mem/working", lambda _: Response.of(agent.last_prompt().to_json()))
+    router.read("GET", "/api/mem/working", lambda _: _working(agent))

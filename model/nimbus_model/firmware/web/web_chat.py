@@ -4,6 +4,7 @@
 """
 
 from nimbus_model.firmware.agent.agent import Agent, Message
+from nimbus_model.firmware.agent.hearing import Heard, hear_spooled
 from nimbus_model.firmware.agent.inbox import Inbox
 from nimbus_model.firmware.agent.memory import OWNER_SPACE
 from nimbus_model.firmware.agent.world import World
@@ -50,14 +51,11 @@ class WebChat:
             return Response.error(400, "the body must be 16-bit mono samples at 16 kHz")
         return self._accept(WaitingMessage(bytes(message.body)))
 
-    def _hear(self, samples: bytes) -> str:
+    def _hear(self, samples: bytes) -> Heard:
         world = self._world
         spooled = spool.Spool(world.board.flash, spool.INCOMING, world.options)
         spooled.take(samples)
-        audio = spooled.finish()
-        transcript = world.speech.transcribe(audio, _PCM_RATE) if audio else ""
-        world.board.flash.remove(spool.INCOMING)
-        return transcript
+        return hear_spooled(world, spooled.finish(), _PCM_RATE)
 
     def _accept(self, message: WaitingMessage) -> Response:
         if not self._waiting.keep(message) and self._world.history.on_flash.has_room:
@@ -71,8 +69,9 @@ class WebChat:
     def _answer(self, *messages: WaitingMessage) -> None:
         for message in messages:
             message.begin(self._world.history.next_id)
-            text = message.body if isinstance(message.body, str) else self._hear(message.body)
-            self._agent.run(Message("web", "web", OWNER_SPACE, text, send=self.show))
+            body = message.body
+            text, blob = Heard(body) if isinstance(body, str) else self._hear(body)
+            self._agent.run(Message("web", "web", OWNER_SPACE, text, send=self.show, blob=blob))
             self._pending -= 1
             message.discard()
 
