@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -45,3 +46,20 @@ def test_bad_requests_on_every_connection_are_refused_while_a_turn_goes_on(backe
         device(wait="5s")
         assert [call.response.status for call in calls] == [status] * 4
         assert device.get("/api/state")["heapMin"] > 50_000
+
+
+def test_a_client_that_expects_100_is_asked_once_for_its_body(backend):
+    heard = []
+    with booted(backend) as device:
+        link = device.bench.target.connect(SimpleNamespace(received=heard.append, closed=list))
+        headers = {**device.bench.authorisation(), "expect": "100-Continue"}
+        request = Request("POST", "/api/orch", headers, b"mcpOn=1").to_bytes()
+        for piece in (request[:-7], request[-7:-3]):
+            link.send(piece)
+            device(wait="1s")
+            assert b"".join(heard) == b"HTTP/1.1 100 Continue\r\n\r\n"
+        link.send(request[-3:])
+        device(wait="1s")
+    call = ClientCall()
+    call.received(b"".join(heard))
+    assert (call.response.status, call.response.data) == (200, {"ok": True})

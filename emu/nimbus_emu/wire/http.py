@@ -224,10 +224,12 @@ class ClientCall:
         self.so_far.headers[name.decode("latin-1").lower()] = value.decode("latin-1").strip()
 
     def on_headers_complete(self) -> None:
-        self.so_far.status = self._parser.get_status_code()
+        if (status := self._parser.get_status_code()) != 100:
+            self.so_far.status = status
 
     def on_body(self, data: bytes) -> None:
         self.so_far.body += data
 
     def on_message_complete(self) -> None:
-        self.response, self.is_over = self.so_far, True
+        if self.so_far.status:
+            self.response, self.is_over = self.so_far, True

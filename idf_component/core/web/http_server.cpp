@@ -5,6 +5,8 @@
 #include <atomic>
 #include <utility>
 
+#include "util/text.hpp"
+
 namespace nimbus {
 namespace {
 
@@ -58,6 +60,7 @@ struct HttpServer::Client {
   size_t written = 0;
   bool is_still_sending = false;
   bool has_head = false;
+  bool is_invited = false;
 };
 
 HttpServer::HttpServer(Inbox& inbox, Handler handler)
@@ -83,11 +86,23 @@ void HttpServer::respond(Client& client, Response response) {
   client.deadline = Deadline(kTransferTimeoutMs);
 }
 
+// Such a client holds its body back until it is asked for it.
+void HttpServer::invite_body(Client& client) {
+  const HttpReader& reader = client.exchange->reader;
+  if (!reader.has_headers()) return;
+  const std::string_view expectation = reader.message.header("expect");
+  constexpr std::string_view kContinue = "100-continue";
+  if (expectation.size() != kContinue.size() || lowercase(expectation) != kContinue) return;
+  if (!std::exchange(client.is_invited, true)) client.output << "HTTP/1.1 100 Continue\r\n\r\n";
+  // A connection that has failed shows at the next read.
+  flush(client);
+}
+
 void HttpServer::read_request(Client& client) {
   using State = HttpReader::State;
   HttpReader& reader = client.exchange->reader;
   const State state = reader.pump(*client.stream);
-  if (state == State::Reading && !client.deadline.passed()) return;
+  if (state == State::Reading && !client.deadline.passed()) return invite_body(client);
   client.is_still_sending = state != State::Complete && state != State::Reading;
   switch (state) {
     case State::Complete: break;

@@ -30,6 +30,7 @@ class HttpServer {
   struct Exchange;
   struct Client;
 
+  void invite_body(Client& client);
   void read_request(Client& client);
   void defer(Client& client);
   void await_turn_task(Client& client);

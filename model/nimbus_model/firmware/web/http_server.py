@@ -71,6 +71,7 @@ class _Client:
     response: Response | None = None
     events: EventStream | None = None
     has_head: bool = False
+    is_invited: bool = False
 
 
 class HttpServer:
@@ -116,9 +117,18 @@ class HttpServer:
             if client.stream.read() is None or client.deadline.passed:
                 client.phase = _Phase.FINISHED
 
+    def _invite_body(self, client: _Client) -> None:
+        message = client.reader.message
+        # The method is known once the headers are complete.
+        is_waiting = message.method and message.header("expect").lower() == "100-continue"
+        if is_waiting and not client.is_invited:
+            client.stream.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+            client.is_invited, client.deadline = True, self._after(_TRANSFER_TIMEOUT_MS)
+
     def _read_request(self, client: _Client) -> None:
         state = client.reader.pump(client.stream)
         if state is State.READING and not client.deadline.passed:
+            self._invite_body(client)
             return
         if state is not State.COMPLETE:
             self._respond(client, _REFUSALS.get(state, Response.error(400, "malformed HTTP")))
