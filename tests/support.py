@@ -56,9 +56,9 @@ def booted(backend, state_dir=None, **device):
 
 
 @contextmanager
-def served(*arguments):
+def served(*arguments, **options):
     command = [*COMMAND, "serve", "--json", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as process:
         try:
             yield json.loads(process.stdout.readline())
         finally:

@@ -1,6 +1,11 @@
 import asyncio
+import os
+import resource
+import socket
 import subprocess
 import time
+from contextlib import ExitStack
+from urllib.parse import urlsplit
 
 import pytest
 import requests
@@ -10,6 +15,19 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared._httpx_utils import create_mcp_http_client
 
 from tests.support import served
+
+
+def dial(url):
+    return socket.create_connection(("127.0.0.1", urlsplit(url).port), timeout=30)
+
+
+def api(device, path, **body):
+    headers = {"X-Nimbus-Token": device["token"]}
+    method = "POST" if body else "GET"
+    url = device["http"] + path
+    answer = requests.request(method, url, json=body or None, headers=headers, timeout=30)
+    assert answer.status_code == 200, answer.text
+    return answer.json()
 
 
 def with_mcp(device, use):
@@ -87,3 +105,109 @@ def test_a_folder_with_other_files_is_not_taken_for_state(cli, tmp_path):
     (tmp_path / "thesis.tex").write_text("mine")
     assert cli("serve", "--state", tmp_path).exit_code == 2
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
+
+
+def few_descriptors():
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    log = tmp_path_factory.mktemp("serve") / "stderr"
+    with log.open("w") as stderr, served(stderr=stderr, preexec_fn=few_descriptors) as device:
+        yield device | {"log": log}
+
+
+def test_idle_connections_end_neither_it_nor_a_console_session(shared):
+    count = min(3000, resource.getrlimit(resource.RLIMIT_NOFILE)[0] - 200)
+    with serial.serial_for_url(shared["serial"], timeout=30) as port, ExitStack() as idle:
+        for _ in range(count):
+            idle.enter_context(dial(shared["http"]))
+        assert api(shared, "/api/orch", sysPrompt="Be calm.") == {"ok": True}
+        port.write(b"PING\r")
+        assert port.read_until(b"PONG").endswith(b"PONG")
+
+
+def test_a_half_closed_request_is_answered(shared):
+    head = f"POST /api/orch HTTP/1.1\r\nX-Nimbus-Token: {shared['token']}\r\nContent-Length: 7"
+    with dial(shared["http"]) as client, client.makefile("rb") as answer:
+        client.sendall(f"{head}\r\n\r\nmcpOn=1".encode())
+        client.shutdown(socket.SHUT_WR)
+        assert answer.read().endswith(b'{"ok":true}')
+
+
+def test_a_refusal_cannot_drive_the_terminal(shared):
+    bot = f"{shared['services']['telegram']}/bot{shared['bot_token']}"
+    requests.get(f"{bot}/%1B[2Jwipe", timeout=30)
+    api(shared, "/api/state")
+    assert "\\x1b[2Jwipe" in shared["log"].read_text()
+    assert "\x1b" not in shared["log"].read_text()
+
+
+def test_the_pty_keeps_what_no_client_has_read(shared):
+    def say(words):
+        console.write(b"TURN " + words + b"\r")
+        assert console.read_until(b"]: " + words).endswith(words)
+
+    # Together these are more than the kernel holds for a terminal.
+    missed = [b"%d%s" % (number, b"x" * 480) for number in range(10)]
+    with serial.serial_for_url(shared["serial"], timeout=30) as console:
+        with serial.serial_for_url(shared["pty"], timeout=30) as port:
+            say(b"first, and left unread")
+            assert port.read_until(b"]: first,").endswith(b"first,")
+        for words in missed:
+            say(words)
+    with serial.serial_for_url(shared["pty"], timeout=30) as port:
+        heard = port.read_until(b"]: " + missed[-1])
+    assert heard.startswith(b" and left unread")
+    assert all(b"]: " + words in heard for words in missed)
+
+
+def test_a_restart_keeps_what_the_owner_set_and_explains_what_it_cannot_use(tmp_path):
+    state, log, host = tmp_path / "state", tmp_path / "stderr", "http://127.0.0.1:9"
+    chosen = {"provPrio": "custom,anthropic", "custModel": "mine", "sysPrompt": "Rhyme."}
+    with log.open("w") as stderr, served("--state", state, stderr=stderr) as device:
+        api(device, "/api/orch", **chosen, antKey="sk-ant-mine", clr_mistKey="1", custBase=host)
+    assert f"Restart with --custom {host}" in log.read_text()
+    with (
+        log.open("w") as stderr,
+        served("--state", state, "--set=sysPrompt=Whisper.", stderr=stderr) as device,
+    ):
+        orch = api(device, "/api/orch")
+    assert (orch["provPrio"], orch["cust"]["model"]) == ("custom,anthropic", "mine")
+    assert (orch["directive"], orch["providers"]["mistral"]["hasKey"]) == ("Whisper.", False)
+    assert f"Restart with --custom {host}" in log.read_text()
+    assert "the stand-in for anthropic refuses the key" in log.read_text()
+
+
+def test_turns_and_embeddings_go_to_the_hosts_that_are_named(tmp_path):
+    with served() as chatter, served() as embedder:
+        keys = {"CUSTOM_API_KEY": chatter["keys"]["custom"]}
+        keys["EMBEDDINGS_API_KEY"] = embedder["keys"]["openai"]
+        arguments = (
+            *("--state", tmp_path, "--custom", chatter["services"]["custom"]),
+            f"--embeddings=text-embedding-3-small={embedder['services']['openai']}",
+        )
+        with served(*arguments, "--set=custModel=mine", env=os.environ | keys) as device:
+            assert "custom" not in device["services"]
+            assert chat(device, "Hello") == ["Hello"]
+            api(device, "/api/mem/vector", op="add", content="The torch is in the drawer")
+        with served(*arguments, env=os.environ | keys) as device:
+            config = api(device, "/api/mem/embedcfg")
+            assert (config["provider"], config["dims"], config["vectors"]) == ("custom", 1536, 1)
+            assert api(device, "/api/orch")["orchHost"] == "custom"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--set=sysPrompt"], "expected NAME=VALUE"),
+        (["--custom=http://127.0.0.1:9"], "--set custModel=NAME"),
+        (["--embeddings=minilm"], "needs a server"),
+        (["--embeddings=http://127.0.0.1:9"], "expected MODEL or MODEL=URL"),
+        (["--embeddings=minilm=http://127.0.0.1:9"], "--embeddings minilm: "),
+    ],
+)
+def test_what_cannot_work_is_refused(cli, arguments, message):
+    result = cli("serve", *arguments)
+    assert (result.exit_code, message in result.output) == (2, True), result.output

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import threading
@@ -12,9 +13,11 @@ import requests
 from nimbus_emu.nimbus import stand_ins
 from nimbus_emu.nimbus.services.script import Script
 from nimbus_emu.services.telegram.messages import Party, Post
+from nimbus_emu.targets.base import Hardware
+from nimbus_emu.targets.state import State
 from nimbus_emu.wire.sockets import Reactor
 from nimbus_emu.wire.timers import Timers
-from tests.support import COMMAND
+from tests.support import COMMAND, served
 
 KEY = "sk-proj-Zq81upstreamKey4471"
 TOKEN = "8123456789:AAupstreamToken-0123456789abcdefghijk"
@@ -109,6 +112,32 @@ def test_without_a_bot_the_stand_in_takes_the_messages_until_ctrl_c(cli, tmp_pat
         next(line for line in process.stderr if "1 answer" in line)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
+    assert cli("run", path).exit_code == 0
+
+
+def test_it_goes_on_from_the_state_of_a_device_that_had_another_bot(cli, tmp_path):
+    state, path = tmp_path / "state", tmp_path / "chat.yaml"
+    with served("--state", state, f"--owner={OWNER}") as device:
+        fact = {"op": "add", "content": "The kettle is in the shed"}
+        token = {"X-Nimbus-Token": device["token"]}
+        requests.post(f"{device['http']}/api/mem/vector", fact, headers=token, timeout=30)
+    # An offset beyond the upstream's updates, which would confirm them unread.
+    with closing(State(Hardware(state_dir=state))) as stored:
+        bot = stand_ins.BOT_TOKEN.partition(":")[0]
+        stored.write_settings({"tgOffset": f"{bot}:900000000"}, erase=False)
+    arguments = (f"--state={state}", "--turns=2", "--json")
+    with upstream() as urls, recording(path, *urls, *arguments) as process:
+        try:
+            device = json.loads(process.stdout.readline())
+            facts = requests.get(f"{device['http']}/api/mem/vector", headers=token, timeout=30)
+            output = process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+    assert process.returncode == 0, output
+    assert "in the shed" in facts.text
+    assert f"The device is at {device['http']}" in output
+    assert "in the shed" in path.read_text()
+    shutil.rmtree(state)
     assert cli("run", path).exit_code == 0
 
 

@@ -2,51 +2,60 @@
 
 import json
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from nimbus_emu.cli.options import PATH, device_options, prepare
+from nimbus_emu.cli.live_options import live_options, say
+from nimbus_emu.cli.options import device_options, prepare
 from nimbus_emu.errors import BadInput, CheckFailed
 from nimbus_emu.files import decoded, read_bytes
 from nimbus_emu.reports.plain_text import printable
 from nimbus_emu.targets.base import Hardware
 from nimbus_emu.targets.options import Choice
 
+if TYPE_CHECKING:
+    from nimbus_emu.nimbus.live import Wiring
+
 
 def _describe_endpoints(where: dict[str, Any]) -> str:
-    telegram = where["services"]["telegram"]
-    return (
-        f"serial    {where['serial']}  or  {where['pty']}\n"
-        f"http      curl -H 'X-Nimbus-Token: {where['token']}' {where['http']}/api/state\n"
-        f"telegram  curl -d text=Hello {telegram}/user/messages  (without -d: the replies)\n"
-        f"openai    {where['services']['openai']}/v1  (key {where['openai_key']})\n"
-        f"Target {where['target']} runs {where['firmware']}. Ctrl-C stops it."
-    )
+    stand_ins = where["services"]
+    lines = {
+        "serial": f"{where['serial']}  or  {where['pty']}",
+        "http": f"curl -H 'X-Nimbus-Token: {where['token']}' {where['http']}/api/state",
+    }
+    if chat := stand_ins.get("telegram"):
+        lines["telegram"] = f"curl -d text=Hello {chat}/user/messages  (without -d: the replies)"
+    if openai := stand_ins.get("openai"):
+        lines["openai"] = f"{openai}/v1  (key {where['openai_key']})"
+    lines |= {name: f"goes to {url}" for name, url in where["upstreams"].items()}
+    table = "".join(f"{name:9} {text}\n" for name, text in lines.items())
+    return f"{table}Target {where['target']} runs {where['firmware']}. Ctrl-C stops it."
 
 
 @click.command()
+@live_options
 @device_options
-@click.option("--state", type=PATH, metavar="DIR", help="Keep the flash and the card here.")
 @click.option("--json", "as_json", is_flag=True, help="Print the addresses as one line of JSON.")
-def serve(choice: Choice, state: Path | None, as_json: bool) -> None:
+def serve(choice: Choice, wiring: "Wiring", state: Path | None, as_json: bool) -> None:
     """Keep a device up for real clients, until Ctrl-C or SIGTERM."""
-    from nimbus_emu.bench.bench import Bench
-    from nimbus_emu.nimbus.device import Device
-    from nimbus_emu.nimbus.server import Server
+    from nimbus_emu.nimbus.live import live_device
 
     backend = prepare(choice)
-    device = Device().model_copy(update={"clock": int(time.time())})
     hardware = Hardware(seed=choice.seed, state_dir=state)
     # A signal is how this command is meant to end.
-    with suppress(SystemExit), Bench(backend, device, hardware) as bench, Server(bench) as server:
-        bench.start()
-        where = {**server.open(), "target": backend.name, "firmware": backend.firmware}
-        click.echo(json.dumps(where) if as_json else _describe_endpoints(where))
-        server.run()
+    with suppress(SystemExit), live_device(backend, hardware, wiring, say) as device:
+        device.start(may_change_embeddings=True)
+        where = {
+            **device.server.open(wiring.real_services),
+            "upstreams": {name: each.url for name, each in wiring.upstreams.items()},
+            "target": backend.name,
+            "firmware": backend.firmware,
+        }
+        click.echo(json.dumps(where) if as_json else printable(_describe_endpoints(where)))
+        device.run()
 
 
 def _describe_parse(parsed: dict[str, Any]) -> str:

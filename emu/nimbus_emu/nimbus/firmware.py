@@ -35,7 +35,7 @@ MASKED_KEYS = frozenset(
     {"heap", "heapMin", "heapTotal", "psramFree", "intFree", "intLargest"}
     | {"pollStackMin", "asyncStackMin", "uptime", "now", "durationMs"}
 )
-_SETTING_PREFIXES = {
+SETTING_PREFIXES = {
     "openai": "oai",
     "anthropic": "ant",
     "mistral": "mist",
@@ -81,6 +81,8 @@ class NimbusFirmware(Firmware):
         self.services.aliases["provider"] = first_provider.TURN_ENDPOINT
         self._playback = Playback(self.rig, ())
         self.token = ""
+        # What a resumed state held before this run.
+        self.earlier_settings: dict[str, str] = {}
         if self.may_provision:
             self._bench_settings = self._connect_stand_ins()
             # A copy gets the scenario's settings, even when it is kept afterwards.
@@ -230,7 +232,7 @@ class NimbusFirmware(Firmware):
             **self.rig.target.firmware_options(),
         }
         settings = {"options": json.dumps(options), "caCert": self.rig.target.authority_pem()}
-        for service, prefix in _SETTING_PREFIXES.items():
+        for service, prefix in SETTING_PREFIXES.items():
             host = HOSTS[service]
             settings[f"{prefix}Base"] = f"https://{host}"
             settings[f"{prefix}Dial"] = self.rig.addresses[service]
@@ -240,8 +242,8 @@ class NimbusFirmware(Firmware):
         chats = allowed_chats(self.device.allow, self.device.groups)
         return {
             **{
-                f"{_SETTING_PREFIXES[name]}Key": SECRETS[name]
-                for name in _SETTING_PREFIXES
+                f"{SETTING_PREFIXES[name]}Key": SECRETS[name]
+                for name in SETTING_PREFIXES
                 if name in self.services.providers
             },
             "custModel": custom.MODEL,
@@ -254,9 +256,10 @@ class NimbusFirmware(Firmware):
 
     def _install(self, token: str, keeps_choices: bool) -> None:
         stored = self.rig.target.read_settings()
-        settings = {**self._bench_settings, **self._owner_settings(), "webTok": token}
-        for name in stored.keys() & {"tgAllow", "mcpOn", "webTok"} if keeps_choices else ():
-            settings[name] = stored[name]
+        self.earlier_settings = stored if keeps_choices else {}
+        defaults = {**self._owner_settings(), "webTok": token}
+        kept = {name: self.earlier_settings.get(name, value) for name, value in defaults.items()}
+        settings = {**self._bench_settings, **kept, **self.device.settings}
         self.token = settings["webTok"]
         self.rig.target.write_settings(settings)
         # An earlier run's offset would confirm new messages unseen.

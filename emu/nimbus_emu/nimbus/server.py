@@ -1,29 +1,31 @@
 """Keeps a device up for real clients: its time follows the wall clock, and its ports are real."""
 
-import os
-import selectors
 import sys
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
-from typing import Any, Self, cast
+from collections.abc import Callable, Collection
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from nimbus_emu.bench.bench import Bench
 from nimbus_emu.language.values import SECOND
 from nimbus_emu.nimbus.rig import NimbusRig
 from nimbus_emu.nimbus.stand_ins import BOT_TOKEN, OPENAI_KEY
+from nimbus_emu.reports.plain_text import printable
 from nimbus_emu.services.telegram.people import OWNER_CHAT
-from nimbus_emu.wire.link import Link, Peer
+from nimbus_emu.wire.http import Request
+from nimbus_emu.wire.link import Link
+from nimbus_emu.wire.relay import HttpRelay
 from nimbus_emu.wire.sockets import LOOPBACK, Reactor
+
+if TYPE_CHECKING:
+    from nimbus_emu.wire.terminal import Terminal
 
 _TICK_S = 0.02
 
 
-class _Forward:
-    """Passes what one connection receives on to another."""
-
-    def __init__(self, onward: Link) -> None:
-        self.received, self.closed = onward.send, onward.close
+def _to_stderr(text: str) -> None:
+    print(printable(text), file=sys.stderr)
 
 
 class _SerialClient:
@@ -37,10 +39,12 @@ class _SerialClient:
 
 
 class Server:
-    def __init__(self, bench: Bench) -> None:
-        self._bench = cast(NimbusRig, bench)
+    def __init__(self, bench: Bench, say: Callable[[str], None] = _to_stderr) -> None:
+        self._bench, self._say = cast(NimbusRig, bench), say
+        # Gets each request of a client that the device has accepted.
+        self.on_taken: Callable[[Request], None] = lambda _: None
         self._serial_clients: list[Link] = []
-        self._terminal: int | None = None
+        self._terminal: Terminal | None = None
         self._cleanup = ExitStack()
         self._reactor = self._cleanup.enter_context(closing(Reactor()))
         self._monitor_serial = bench.target.on_serial
@@ -53,22 +57,29 @@ class Server:
         self._bench.target.power_off()
         self._cleanup.close()
 
-    def open(self) -> dict[str, Any]:
-        """Starts listening, and says where."""
+    def open(self, upstreams: Collection[str] = ()) -> dict[str, Any]:
+        """Starts listening, and says where. An upstream gets no port, which would lend its key."""
         bench, stand_ins = self._bench, self._bench.services
+        names = [name for name in stand_ins.handlers if name not in upstreams]
         serial_port = self._reactor.listen(
             lambda link: _SerialClient(bench, self._serial_clients, link)
         )
         return {
             "serial": f"socket://{LOOPBACK}:{serial_port}",
             "pty": self._open_terminal(),
-            "http": f"http://{LOOPBACK}:{self._reactor.listen(self._relay_http)}",
-            "token": bench.authorisation()["x-nimbus-token"],
+            **self.open_http(),
             "bot_token": BOT_TOKEN,
             "openai_key": OPENAI_KEY,
             "keys": {name: each.SECRET for name, each in stand_ins.providers.items()},
             "owner_chat": OWNER_CHAT,
-            "services": {name: self.open_service(name) for name in stand_ins.handlers},
+            "services": {name: self.open_service(name) for name in names},
+        }
+
+    def open_http(self) -> dict[str, str]:
+        relay = partial(HttpRelay, self._bench.target.connect, self.on_taken)
+        return {
+            "http": f"http://{LOOPBACK}:{self._reactor.listen(relay)}",
+            "token": self._bench.authorisation()["x-nimbus-token"],
         }
 
     def open_service(self, name: str) -> str:
@@ -79,44 +90,25 @@ class Server:
         origin = time.monotonic() - timeline.now_us / SECOND
         while goes_on():
             timeline.settle()
+            if self._terminal and (typed := self._terminal.exchange()):
+                self._bench.target.write_serial(typed)
             self._reactor.poll(_TICK_S)
             timeline.sleep(int((time.monotonic() - origin) * SECOND) - timeline.now_us)
             self._bench.monitor.lines.clear()
             while self._bench.services.ledger.refusals:
-                print("refused", self._bench.services.ledger.refusals.popleft(), file=sys.stderr)
-
-    def _relay_http(self, client: Link) -> Peer:
-        return _Forward(self._bench.target.connect(_Forward(client)))
+                self._say(f"refused {self._bench.services.ledger.refusals.popleft()}")
 
     def _open_terminal(self) -> str | None:
         if sys.platform == "win32":
             return None
-        import tty
+        from nimbus_emu.wire.terminal import Terminal
 
-        # Holding the clients' end open too keeps the terminal alive between them.
-        ours, theirs = os.openpty()
-        for end in (ours, theirs):
-            self._cleanup.callback(os.close, end)
-        tty.setraw(theirs)
-        os.set_blocking(ours, False)
-        write_serial = self._bench.target.write_serial
-        self._reactor.selector.register(
-            ours, selectors.EVENT_READ, lambda _: write_serial(os.read(ours, 4096))
-        )
-        self._terminal = ours
-        return os.ttyname(theirs)
+        self._terminal = self._cleanup.enter_context(closing(Terminal()))
+        return self._terminal.path
 
     def _on_serial(self, data: bytes) -> None:
         self._monitor_serial(data)
         for client in self._serial_clients:
             client.send(data)
-        if self._terminal is not None:
-            self._write_terminal(self._terminal, data)
-
-    def _write_terminal(self, terminal: int, data: bytes) -> None:
-        import select
-
-        # A reader gets a moment to catch up. Without one the bytes are lost, as on a real UART.
-        while data and select.select([], [terminal], [], _TICK_S)[1]:
-            with suppress(BlockingIOError):
-                data = data[os.write(terminal, data) :]
+        if self._terminal:
+            self._terminal.send(data)

@@ -1,7 +1,7 @@
 """The two ends of a connection, whatever carries it."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 
 class Link(Protocol):
@@ -18,6 +18,13 @@ class Peer(Protocol):
     def received(self, data: bytes) -> None: ...
 
     def closed(self) -> None: ...
+
+
+@runtime_checkable
+class Answerer(Protocol):
+    """A peer that may go on sending after the other side has finished, and then closes."""
+
+    def awaits_answer(self) -> bool: ...
 
 
 Acceptor = Callable[[Link], Peer]

@@ -12,7 +12,8 @@ import requests
 from nimbus_emu.errors import BadInput
 from nimbus_emu.wire.http import Call, Response
 
-_TIMEOUT_S = 150
+# Longer than any wait that the device can be set to.
+_TIMEOUT_S = 610
 _OWN_HEADERS = ("host", "content-length", "connection")
 
 
@@ -82,4 +83,10 @@ class Forwarder:
             self._finished.put((call, f"{upstream.url}: {type(error).__name__}"))
             return
         kept = {"content-type": answer.headers.get("content-type", "")}
-        self._finished.put((call, Response(answer.status_code, answer.content, kept)))
+        if "retry-after" in answer.headers:
+            kept["retry-after"] = answer.headers["retry-after"]
+        body = answer.content
+        # A refusal may quote the key, and the device passes its words on to the owner.
+        if not answer.ok and upstream.secret:
+            body = body.replace(upstream.secret.encode(), upstream.placeholder.encode())
+        self._finished.put((call, Response(answer.status_code, body, kept)))
