@@ -145,22 +145,16 @@ def test_a_refusal_cannot_drive_the_terminal(shared):
 
 
 def test_the_pty_keeps_what_no_client_has_read(shared):
-    def say(words):
-        console.write(b"TURN " + words + b"\r")
-        assert console.read_until(b"]: " + words).endswith(words)
-
-    # Together these are more than the kernel holds for a terminal.
-    missed = [b"%d%s" % (number, b"x" * 480) for number in range(10)]
     with serial.serial_for_url(shared["serial"], timeout=30) as console:
         with serial.serial_for_url(shared["pty"], timeout=30) as port:
-            say(b"first, and left unread")
+            console.write(b"TURN first, and left unread\r")
             assert port.read_until(b"]: first,").endswith(b"first,")
-        for words in missed:
-            say(words)
+        console.write(b"PROMPT?\r")
+        missed = console.read_until(b"PROMPT END").partition(b"]: first,")[2]
+    # That is more than the kernel holds for a terminal.
+    assert len(missed) > 4096
     with serial.serial_for_url(shared["pty"], timeout=30) as port:
-        heard = port.read_until(b"]: " + missed[-1])
-    assert heard.startswith(b" and left unread")
-    assert all(b"]: " + words in heard for words in missed)
+        assert port.read(len(missed)) == missed
 
 
 def test_a_restart_keeps_what_the_owner_set_and_explains_what_it_cannot_use(tmp_path):
