@@ -149,8 +149,9 @@ def test_the_pty_keeps_what_no_client_has_read(shared):
         with serial.serial_for_url(shared["pty"], timeout=30) as port:
             console.write(b"TURN first, and left unread\r")
             assert port.read_until(b"]: first,").endswith(b"first,")
-        console.write(b"PROMPT?\r")
-        missed = console.read_until(b"PROMPT END").partition(b"]: first,")[2]
+        console.write(b"PROMPT?\r" * 2)
+        heard = console.read_until(b"PROMPT END") + console.read_until(b"PROMPT END")
+    missed = heard.partition(b"]: first,")[2]
     # That is more than the kernel holds for a terminal.
     assert len(missed) > 4096
     with serial.serial_for_url(shared["pty"], timeout=30) as port:
@@ -184,6 +185,7 @@ def test_turns_and_embeddings_go_to_the_hosts_that_are_named(tmp_path):
         )
         with served(*arguments, "--set=custModel=mine", env=os.environ | keys) as device:
             assert "custom" not in device["services"]
+            assert device["token"] != chatter["token"]
             assert chat(device, "Hello") == ["Hello"]
             api(device, "/api/mem/vector", op="add", content="The torch is in the drawer")
         with served(*arguments, env=os.environ | keys) as device:

@@ -6,15 +6,19 @@ import subprocess
 import threading
 import time
 from contextlib import closing, contextmanager
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 import requests
 
 from nimbus_emu.nimbus import stand_ins
+from nimbus_emu.nimbus.replay.upstream import Forwarder, Upstream
 from nimbus_emu.nimbus.services.script import Script
 from nimbus_emu.services.telegram.messages import Party, Post
 from nimbus_emu.targets.base import Hardware
 from nimbus_emu.targets.state import State
+from nimbus_emu.wire.http import Request, Response, ServerConnection
 from nimbus_emu.wire.sockets import Reactor
 from nimbus_emu.wire.timers import Timers
 from tests.support import COMMAND, served
@@ -139,6 +143,22 @@ def test_it_goes_on_from_the_state_of_a_device_that_had_another_bot(cli, tmp_pat
     assert "in the shed" in path.read_text()
     shutil.rmtree(state)
     assert cli("run", path).exit_code == 0
+
+
+def test_a_refusal_that_quotes_the_key_reaches_the_device_without_it():
+    def refuse(call):
+        call.respond(Response(401, f"Wrong: {call.request.headers['authorization']}".encode()))
+
+    forwarder, answers = Forwarder(), []
+    request = Request("GET", "/v1/models", {"authorization": "Bearer placeholder"})
+    with closing(Reactor()) as reactor:
+        port = reactor.listen(partial(ServerConnection, refuse, print))
+        service = Upstream(f"http://127.0.0.1:{port}", "placeholder", KEY)
+        forwarder.forward(service, SimpleNamespace(request=request, respond=answers.append))
+        while not answers:
+            reactor.poll(0.005)
+            forwarder.deliver()
+    assert answers[0].text == "Wrong: Bearer placeholder"
 
 
 @pytest.mark.parametrize(

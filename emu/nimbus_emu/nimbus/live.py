@@ -1,6 +1,7 @@
 """A device whose services may be real ones: what `serve` and `record` share."""
 
 import json
+import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -79,9 +80,14 @@ class LiveDevice:
         self.bench, self.server, self._wiring, self._say = bench, server, wiring, say
         self._forwarder, self._refused = Forwarder(), set[str]()
         self._upstreams = dict(wiring.upstreams)
-        self._earlier = cast(NimbusFirmware, bench.firmware).earlier_settings
+        firmware = cast(NimbusFirmware, bench.firmware)
+        self._earlier = firmware.earlier_settings
         if wiring.lacks_model and self._earlier.get("custModel", custom.MODEL) == custom.MODEL:
             raise BadInput(_NO_MODEL)
+        if wiring.real_services and not self.is_resumed:
+            # Anyone can work out the seed's token, and this one spends real keys.
+            firmware.token = secrets.token_hex(12)
+            bench.target.write_settings({"webTok": firmware.token})
         self._keep_owner()
         self._name_bot()
         self._forward()
