@@ -14,6 +14,7 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared._httpx_utils import create_mcp_http_client
 
+from nimbus_emu.wire.http import Request
 from tests.support import served
 
 
@@ -129,11 +130,13 @@ def test_idle_connections_end_neither_it_nor_a_console_session(shared):
 
 
 def test_a_half_closed_request_is_answered(shared):
-    head = f"POST /api/orch HTTP/1.1\r\nX-Nimbus-Token: {shared['token']}\r\nContent-Length: 7"
+    # The provider is asked first, so the input ends long before the answer.
+    headers = {"x-nimbus-token": shared["token"]}
+    request = Request("POST", "/chat", headers, b"sessionId=a&message=marmalade")
     with dial(shared["http"]) as client, client.makefile("rb") as answer:
-        client.sendall(f"{head}\r\n\r\nmcpOn=1".encode())
+        client.sendall(request.to_bytes())
         client.shutdown(socket.SHUT_WR)
-        assert answer.read().endswith(b'{"ok":true}')
+        assert b"marmalade" in answer.read()
 
 
 def test_a_refusal_cannot_drive_the_terminal(shared):
