@@ -84,7 +84,9 @@ class LiveDevice:
         self._earlier = firmware.earlier_settings
         if wiring.lacks_model and self._earlier.get("custModel", custom.MODEL) == custom.MODEL:
             raise BadInput(_NO_MODEL)
-        if wiring.real_services and not self.is_resumed:
+        # A real board shows no settings, and has a token of its own.
+        is_new = not self.is_resumed and "webTok" in bench.target.read_settings()
+        if wiring.real_services and is_new:
             # Anyone can work out the seed's token, and this one spends real keys.
             firmware.token = secrets.token_hex(12)
             bench.target.write_settings({"webTok": firmware.token})
