@@ -17,8 +17,9 @@ def modules(folder, *suffixes):
 
 def test_model_has_the_modules_of_the_core():
     core = modules(ROOT / "idf_component/core", ".cpp", ".hpp")
-    # The model has no fallible buffers, no real TLS to carry over a serial line, and no C++ port.
-    unmodelled = {"util/buffer", "net/tunnel", "app/port_check"}
+    # The model has no fallible buffers, no real TLS to carry over a serial line, no C++ port,
+    # and no user's code to hold to the one-writer rule.
+    unmodelled = {"util/buffer", "net/tunnel", "app/port_check", "store/one_writer"}
     model = modules(ROOT / "model/nimbus_model/firmware", ".py")
     assert {path.as_posix() for path in core ^ model} == unmodelled
 

@@ -95,7 +95,8 @@ def test_the_fixture_has_it_and_every_built_in_verb(pytester):
             nimbus.route({"own.example": "refused"})
             nimbus.card("remove")
             assert nimbus.http(get="/api/state").status == 200
-            nimbus.power_cut(at_write=10_000)
+            nimbus.power_cut(at_write=1)
+            assert nimbus.turn("Again").reply == "Again"
     """)
     result = pytester.runpytest_subprocess("-pno:pytest_embedded", f"--nimbus-plugin={PLUGIN}")
     result.assert_outcomes(passed=1)

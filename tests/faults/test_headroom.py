@@ -27,7 +27,7 @@ def test_each_figure_is_the_edge_that_run_finds(cli, scenario, target):
         least, below = found[name]["least"], found[name]["below"]["at"]
         assert 0 < least - below <= 16
         for size, exit_code in ((least, 0), (below, 1)):
-            path = scenario(f"device: {device % size}\n{STEPS}")
+            path = scenario(f"limits: {{heap_floor: 0}}\ndevice: {device % size}\n{STEPS}")
             assert cli("run", path, "--target", target).exit_code == exit_code, (name, size)
     assert found["free_heap"]["below"]["floor"] == "turn_floor"
     assert found["free_heap"]["below"]["allocation"] is None

@@ -135,7 +135,7 @@ def test_a_failed_run_names_the_functions_of_its_crash(cli, scenario):
     path = scenario("steps: [{serial: {send: HANG}}, {wait: 20s}]")
     output = cli("run", path, "--target", "native").output
     assert "backtrace of the last crash, task_wdt" in output
-    assert "nimbus::Console::execute at core/app/console.cpp:" in output
+    assert re.search(r"Console::execute at \S*idf_component/core/app/console.cpp:", output)
     assert "/include/c++/" not in output
 
 

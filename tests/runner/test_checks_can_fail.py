@@ -13,7 +13,7 @@ WRONG = [
     (TURN % "replies: [Hello, Hello]", 'actual:   ["Hello"]'),
     (TURN % "prompt: {contains: walrus}", "prompt.contains"),
     (TURN % "input: {not_contains: Hi}", "input.not_contains"),
-    (TURN % "request: {model: gpt-2}", 'actual:   "gpt-5-mini"'),
+    (TURN % "request: {model: gpt-2}", 'actual:   "gpt-6.1-terra"'),
     (TURN % "turn: {memory: notes}", "turn.memory"),
     (TURN % "turn: {mood: calm}", "(no such key)"),
     (TURN % "calls: 2", "actual:   1"),

@@ -11,7 +11,7 @@ from nimbus_emu.wire.timers import Timers
 
 @pytest.fixture
 def services():
-    return Services(Timers(lambda: time.monotonic_ns() // 1000), lambda: 1_800_000_000)
+    return Services(Timers(lambda: time.monotonic_ns() // 1000), lambda: 1_790_000_000)
 
 
 @pytest.fixture

@@ -58,7 +58,7 @@ def test_a_tool_round_ends_in_the_turn(client, services):
             anthropic.BadRequestError,
             "not supported for this model",
         ),
-        ({"model": "gpt-5"}, anthropic.NotFoundError, "does not exist"),
+        ({"model": "gpt-6.1-terra"}, anthropic.NotFoundError, "does not exist"),
     ],
 )
 def test_it_refuses_what_anthropic_refuses(client, request_, error, words):

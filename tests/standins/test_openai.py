@@ -21,7 +21,9 @@ def client(origins):
 
 def ask(client, schema, **more):
     text = {"format": {"type": "json_schema", "name": "turn", "strict": True, "schema": schema}}
-    return client.responses.create(**{"model": "gpt-5", "input": "Ahoy", "text": text, **more})
+    return client.responses.create(
+        **{"model": "gpt-6.1-terra", "input": "Ahoy", "text": text, **more}
+    )
 
 
 def test_the_sdk_reads_an_echoed_turn(client):

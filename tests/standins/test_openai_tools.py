@@ -31,7 +31,7 @@ def connect(origins):
 
 def respond(client, items, tools=(SEARCH, TURN)):
     functions = [{"type": "function", **tool} for tool in tools]
-    return client.responses.create(model="gpt-5", input=items, tools=functions).output[-1]
+    return client.responses.create(model="gpt-6.1-terra", input=items, tools=functions).output[-1]
 
 
 def complete(client, messages, tools=(SEARCH, TURN)):
@@ -71,7 +71,8 @@ def test_a_background_response_is_polled_or_cancelled(connect, services):
     services.jobs.waiting.append(SubAgent(result="Found.", takes=0))
     with connect("openai") as client:
         quick, slow = (
-            client.responses.create(model="gpt-5", input="Find", background=True) for _ in range(2)
+            client.responses.create(model="gpt-6.1-terra", input="Find", background=True)
+            for _ in range(2)
         )
         assert client.responses.retrieve(quick.id).output_text == "Found."
         assert client.responses.retrieve(slow.id).status == "in_progress"

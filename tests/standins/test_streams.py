@@ -11,7 +11,7 @@ ASKED = [{"role": "user", "content": TEXT}]
 def test_the_openai_sdk_reads_a_streamed_response(origins):
     with (
         openai.OpenAI(base_url=f"{origins['openai']}/v1", api_key=SECRETS["openai"]) as client,
-        client.responses.stream(model="gpt-5", input=TEXT) as stream,
+        client.responses.stream(model="gpt-6.1-terra", input=TEXT) as stream,
     ):
         assert [event.delta for event in stream if event.type.endswith("text.delta")] == PIECES
         assert stream.get_final_response().output_text == TEXT

@@ -79,6 +79,7 @@ class DevKit:
     def write(self, data):
         self.deaf_for -= 1
         answers = {b"PING": b"PONG\n", b"REBOOT": b"REBOOTING\nrst:0xc (SW)\nREADY mode=1\n"}
+        answers[b"STATUS"] = b"STATUS heap=63000 minheap=62000\n"
         self.output += answers[data.strip()] if self.deaf_for < 0 else b""
 
     def read(self, size):

@@ -197,7 +197,7 @@ def test_a_backtrace_is_decoded_with_the_elf_file(
     panic = f"abort() was called\\nBacktrace: 0x{address}:0x3fc90000\\n"
     monkeypatch.setenv("NIMBUS_QEMU", fake_qemu(tmp_path, f"printf '{panic}'; exec sleep 60"))
     result = cli("run", scenario("steps: []"), "--image", blank_image, "--elf", elf)
-    assert "main at port/posix/main.cpp:" in result.output
+    assert re.search(r"main at \S*idf_component/port/posix/main.cpp:", result.output)
 
 
 def test_a_release_without_psram_is_refused(cli, tmp_path, monkeypatch):

@@ -45,7 +45,10 @@ class _Trials:
         scenario, source = cast(Scenario, self.loaded.scenario), self.loaded.source
         changes: dict[str, object] = {} if free_heap is None else {"free_heap": free_heap}
         changes["options"] = scenario.device.options.model_copy(update=options)
-        changed = scenario.model_copy(update={"device": scenario.device.model_copy(update=changes)})
+        device = scenario.device.model_copy(update=changes)
+        # The default floor would hide the allocation that fails first.
+        limits = scenario.limits.model_copy(update={"heap_floor": scenario.limits.heap_floor or 0})
+        changed = scenario.model_copy(update={"device": device, "limits": limits})
         # The search crashes on purpose and shows no backtrace, so it need not decode one.
         is_as_written = free_heap is None and not options
         backend = self.backend if is_as_written else replace(self.backend, elf=None)

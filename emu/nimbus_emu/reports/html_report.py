@@ -35,7 +35,7 @@ def _without_what_is_drawn(message: str) -> str:
     problem, has_tail, rest = message.rpartition("\nserial tail:\n")
     if not has_tail:
         return message
-    after_tail = re.sub(r"\A(  .*\n?)*", "", rest).partition("Held at the peak of ")[0]
+    after_tail = re.sub(r"(?m)\A(  .*\n?)*|^(Growth of the|Held at the peak)(?s:.*)", "", rest)
     return f"{problem}\n{after_tail}".rstrip()
 
 

@@ -12,7 +12,7 @@ from nimbus_emu.bench.checks import check, show
 from nimbus_emu.bench.verb import Verb
 from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.expect import Expect
-from nimbus_emu.language.expectations import ExpectedData, ExpectedNumber, ExpectedText
+from nimbus_emu.language.expectations import ExpectedData, ExpectedNumber, ExpectedText, is_positive
 from nimbus_emu.language.matching import find_mismatch
 from nimbus_emu.language.values import Duration, Node, Text, problem
 from nimbus_emu.targets.base import Capability
@@ -80,7 +80,8 @@ def _request_for(bench: Bench, step: Http) -> Request:
 
 
 def check_json(expected: Any, answer: Response, at: Location) -> None:
-    if answer.data is None and expected is not None:
+    # An error page lacks every key and needle.
+    if answer.data == answer.text and not is_positive(expected):
         raise CheckFailed(f"the answer is not JSON: {show(answer.text)}", (*at, "json"))
     check("json", expected, answer.data, at)
 

@@ -143,8 +143,10 @@ ProviderAnswer Provider::ask_host(const std::string& host, std::string model,
   const Wire& wire = *wire_of(host);
   const bool wants_turn = question.form == Question::Form::Turn;
   if (model.empty()) model = settings_.of_host(host, "Model");
-  Refusals& known = refusals_[settings_.of_host(host, "Base")];
-  Refusals refusals = known.model == model ? known : Refusals{model};
+  const std::string base = settings_.of_host(host, "Base");
+  const auto known = refusals_.find(base);
+  Refusals refusals =
+      known != refusals_.end() && known->second.model == model ? known->second : Refusals{model};
   const Deadline until = deadline();
   ProviderAnswer answer = ask_once(wire, question, refusals, until, true);
   while (gist_of(answer.problem) == "HTTP 400") {
@@ -158,7 +160,7 @@ ProviderAnswer Provider::ask_host(const std::string& host, std::string model,
     }
     answer = ask_once(wire, question, refusals, until, false);
   }
-  if (answer.ok()) known = refusals;
+  if (answer.ok() && (refusals.force || refusals.temperature)) refusals_[base] = refusals;
   if (answer.ok() && !answer.has_content && (answer.calls.empty() || !question.uses_tools())) {
     answer = ProviderAnswer::failure("no text in the answer");
   }

@@ -61,7 +61,7 @@ class Provider {
   Breakers& breakers_;
   TlsArbiter arbiter_;
   HttpConnection second_slot_;
-  // By base URL, for the model that last answered there.
+  // By base URL, for the model that last refused something there.
   std::map<std::string, Refusals> refusals_;
 };
 

@@ -156,7 +156,7 @@ class Provider:
             else:
                 break
             answer = self._ask_once(host, question, refusals, until, is_patient=False)
-        if not answer.problem:
+        if not answer.problem and (refusals.force or refusals.temperature):
             self._refusals[base] = refusals
         if not (answer.problem or answer.has_content or (answer.calls and question.tools)):
             answer = ProviderAnswer("no text in the answer")
