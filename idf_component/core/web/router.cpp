@@ -23,6 +23,14 @@ bool matches(std::string_view pattern, std::string_view path) {
   return slash != path.npos && slash > star && path.substr(slash) == pattern.substr(star + 1);
 }
 
+// One answer, because the server has few connections.
+Buffer dashboard() {
+  Buffer page(asset("dashboard.html"));
+  page << "<style>" << asset("dashboard.css") << "</style>";
+  page << "<script>" << asset("dashboard.js") << "</script>";
+  return page;
+}
+
 }  // namespace
 
 void Router::read(std::string_view method, std::string_view path, Handler handler) {
@@ -53,8 +61,7 @@ bool Router::is_authorised(const HttpMessage& message) const {
 std::optional<Response> Router::handle(const HttpMessage& message, Caller caller) const {
   // The page holds no data, and a browser must get it in order to ask for the token.
   if (path_of(message) == "/" && message.method == "GET") {
-    return Response{is_authorised(message) ? 200 : 401, Buffer(asset("dashboard.html")),
-                    "text/html; charset=utf-8"};
+    return Response{is_authorised(message) ? 200 : 401, dashboard(), "text/html; charset=utf-8"};
   }
   if (!is_authorised(message)) return Response::error(401, "wrong or missing token");
   bool path_exists = false;

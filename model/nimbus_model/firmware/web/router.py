@@ -13,6 +13,12 @@ from nimbus_model.firmware.web.request import Request, Response, path_of
 Handler = Callable[[Request], Response]
 
 
+def _dashboard() -> str:
+    """One answer, because the server has few connections."""
+    page, style, script = (asset(f"dashboard.{kind}") for kind in ("html", "css", "js"))
+    return f"{page}<style>{style}</style><script>{script}</script>"
+
+
 class Router:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -45,7 +51,7 @@ class Router:
     def handle(self, message: HttpMessage, caller: Caller) -> Response | None:
         if (message.method, path_of(message)) == ("GET", "/"):
             status = 200 if self._is_authorised(message) else 401
-            return Response(status, asset("dashboard.html").encode(), "text/html; charset=utf-8")
+            return Response(status, _dashboard().encode(), "text/html; charset=utf-8")
         if not self._is_authorised(message):
             return Response.error(401, "wrong or missing token")
         methods = self._methods_at(path_of(message))
