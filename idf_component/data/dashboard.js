@@ -9,6 +9,7 @@ const POLL_MS = { busy: 1000, idle: 5000 }, SLOW_MS = 2000;
 const TEXT_STAYS = "Copies of the text stay in the tool audit and the conversation history.";
 const SECRETS = { oaiKey: "OpenAI key", antKey: "Anthropic key", custKey: "custom key",
   mistKey: "Mistral key", tgToken: "Telegram token" };
+const HOSTS = { openai: "OpenAI", anthropic: "Anthropic", mistral: "Mistral", custom: "your host" };
 
 // Elements and words
 
@@ -220,7 +221,7 @@ function showProviders({ providers: { openai, anthropic, mistral, custom }, cust
     custBase: cust.base });
   showSecrets("#providers", { oaiKey: openai.hasKey, antKey: anthropic.hasKey, custKey: custom.hasKey,
     mistKey: mistral.hasKey });
-  badge("#providers", isReady ? `Uses ${orchHost}` : "Needed", isReady ? "good" : "warning");
+  badge("#providers", isReady ? `Uses ${HOSTS[orchHost]}` : "Needed", isReady ? "good" : "warning");
   write("#providers p.warning", joined([
     !cust.base !== !custom.model && "A custom host needs both a URL and a model.",
     custom.hasKey && cust.base.startsWith("http://") && "The custom key is not sent over plain HTTP.",
@@ -268,7 +269,7 @@ async function showEmbedding(read) {
   const { running, done, total } = config.reembed;
   fill("#embed", config);
   fitEmbeddingFields();
-  badge("#embed", embedAvailable ? `Uses ${config.provider}` : "Its provider is not set up",
+  badge("#embed", embedAvailable ? `Uses ${HOSTS[config.provider]}` : "No provider",
     embedAvailable ? "good" : "warning");
   write("#reembed", running ? reembedding(config.reembed)
     : `${count(config.vectors, "vector")} from ${config.model}, ${config.dims} dimensions.`);
