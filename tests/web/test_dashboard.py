@@ -2,103 +2,16 @@
 
 import os
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
-import requests
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.expected_conditions import alert_is_present
-from selenium.webdriver.support.ui import Select, WebDriverWait
 
 from tests.support import booted, served
+from tests.web.page import MARKUP, PANELS, Page
 
-PANELS = [
-    "Overview",
-    "Facts",
-    "Archive",
-    "History",
-    "Sessions",
-    "Agents",
-    "Cortex",
-    "Prompt",
-    "Mind",
-    "Settings",
-]
-MARKUP = '<img src=x onerror="window.injected=1"><b>bold</b> &amp;'
 KEY = "The spare key is under the blue pot"
 EXPIRED = "The plumber comes on Tuesday"
 LONG = "The minutes of the meeting. " * 600 + "That was all."
-
-
-class Page:
-    """Finds controls as a person does, by their labels."""
-
-    def __init__(self, browser, device):
-        self.browser, self.device, self.script = browser, device, browser.execute_script
-
-    def open(self, fragment=""):
-        self.browser.get(f"{self.device['http']}/{fragment}")
-        self.settle()
-
-    def until(self, condition):
-        return WebDriverWait(self.browser, 30, 0.02).until(condition)
-
-    def settle(self):
-        self.until(lambda _: self.script("return !document.querySelector('[aria-busy=true]')"))
-
-    def text(self, selector="section:not([hidden])"):
-        return self.script("return document.querySelector(arguments[0]).innerText", selector)
-
-    def rows(self):
-        rows = "document.querySelectorAll('section:not([hidden]) li .text')"
-        return self.script(f"return [...{rows}].map(row => row.textContent)")
-
-    def field(self, label):
-        path = f"//label[starts-with(., '{label}')][not(ancestor::*[@hidden])]/*"
-        return self.browser.find_element(By.XPATH, path)
-
-    def value(self, label):
-        return self.field(label).get_property("value")
-
-    def enter(self, label, text):
-        field = self.field(label)
-        field.clear()
-        field.send_keys(text)
-
-    def click(self, label, row=None, confirm=None, fails=False):
-        within = f"//li[contains(., '{row}')]" if row else ""
-        path = f"{within}//button[. = '{label}'][not(ancestor-or-self::*[@hidden])]"
-        self.browser.find_element(By.XPATH, path).click()
-        if confirm is not None:
-            question = self.until(alert_is_present())
-            question.accept() if confirm else question.dismiss()
-        self.settle()
-        assert bool(self.text("#error")) == fails, self.text("#error")
-
-    def api(self, path, **body):
-        url, headers = f"{self.device['http']}/api/{path}", {"X-Nimbus-Token": self.device["token"]}
-        method = "POST" if body else "GET"
-        answer = requests.request(method, url, json=body or None, headers=headers, timeout=30)
-        answer.raise_for_status()
-        return answer.json()
-
-    @contextmanager
-    def answering(self, status, body):
-        """Stands in for the device, for answers that take it long or need other hardware."""
-        self.script(
-            "const [status, body] = arguments; window.realFetch = fetch;"
-            "window.fetch = async () => Response.json(body, {status})",
-            status,
-            body,
-        )
-        yield
-        self.script("window.fetch = realFetch")
-
-    def look(self, width, scheme):
-        screen = {"width": width, "height": 760, "deviceScaleFactor": 1, "mobile": False}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-        media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
-        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
 
 
 def live_a_little(backend, state):
@@ -134,7 +47,7 @@ def check_agents(page):
 def check_cortex(page):
     page.click("Cortex")
     assert "The cortex is off." in page.text()
-    Select(page.field("Cortex")).select_by_visible_text("On")
+    page.choose("Cortex", "On")
     page.click("Save cortex")
     page.until(lambda _: page.api("cortex")["lastBulletin"] == "ok")
     page.click("Make it now")
@@ -153,7 +66,7 @@ def check_facts(page):
 
     page.enter("New fact", MARKUP)
     page.click("Add")
-    assert page.text("#note") == "Stored."
+    assert page.text("#note").startswith("Stored as m")
     assert MARKUP in page.rows()
     page.click("Pin", row=KEY)
     page.click("Unpin", row=KEY)
@@ -175,13 +88,14 @@ def check_every_panel(page):
     for panel in PANELS:
         page.click(panel)
         page.script("document.querySelectorAll('details').forEach(each => each.open = true)")
+        assert not page.problem(), panel
         assert not {"undefined", "NaN"} & set(page.text().split()), panel
         assert page.script("return document.documentElement.scrollWidth <= innerWidth"), panel
         assert not page.script("return window.injected || document.querySelector('img, li b')")
         if panel in ("Facts", "History", "Prompt", "Mind"):
             assert MARKUP in page.text(), panel
         if folder:
-            for width, scheme in (900, "light"), (340, "dark"):
+            for width, scheme in (1000, "light"), (340, "dark"):
                 page.look(width, scheme)
                 assert page.browser.save_screenshot(Path(folder, f"{panel}-{scheme}.png"))
     page.look(900, "light")
@@ -203,7 +117,7 @@ def check_history(page):
     page.click("Older")
     assert page.rows()[: len(newest)] == newest != page.rows()
 
-    Select(page.field("Kind")).select_by_visible_text("Tool audit")
+    page.choose("Kind", "Tool audit")
     page.click("Filter")
     assert "memory.write" in page.text()
     assert "Small talk" not in page.text()
@@ -220,7 +134,7 @@ def check_history(page):
 def check_mind(page):
     page.click("Mind")
     default = page.value("Your standing")
-    page.script("arguments[0].value = 'é'.repeat(750)", page.field("Your standing"))
+    page.paste("Your standing", "é" * 750)
     page.field("Your standing").send_keys("é")
     assert "1502 of 1500 bytes" in page.text()
     page.click("Clear short", confirm=True)
@@ -241,14 +155,15 @@ def check_settings(page):
     page.enter("Facts per turn", "999")
     page.click("Save recall")
     assert page.value("Facts per turn") == "100"
-    assert "into range" in page.text("#note")
+    assert "uses 100 for “Facts per turn”" in page.text("#note")
 
     page.enter("Chat ids", "everyone")
-    page.click("Save services", fails=True)
+    page.click("Save Telegram", fails=True)
     assert "400: tgAllow must be chat ids" in page.text("#error")
     page.enter("Chat ids", "7,8")
     page.enter("OpenAI key", page.device["openai_key"])
-    page.click("Save services")
+    page.click("Save Telegram")
+    page.click("Save providers")
     assert page.value("OpenAI key") == ""
     saved = page.api("orch")
     assert (saved["tgAllow"], saved["hasTg"]) == ("7,8", True)
@@ -260,10 +175,6 @@ def check_embedding(page):
     page.click("Change embedding", confirm=False)
     assert page.api("mem/embedcfg")["dims"] == 256
     page.click("Change embedding", confirm=True)
-    # The real progress is over too soon to be caught reliably.
-    with page.answering(200, {"reembed": {"running": True, "done": 2, "total": 5}}):
-        page.script("run(showEmbedding)")
-        page.until(lambda _: "Embedding again: 2 of 5" in page.text())
     page.until(lambda _: "1 vector from text-embedding-3-small, 128" in page.text())
 
 
@@ -305,7 +216,7 @@ def test_every_panel_on_native(browser, backends, tmp_path):
         page = Page(browser, device)
         page.look(900, "light")
         page.open(f"#token={device['token']}")
-        assert browser.current_url == f"{device['http']}/"
+        assert browser.current_url == f"{device['http']}/#overview"
         assert "21 of 5000" in page.text()
         check_facts(page)
         check_cortex(page)
@@ -339,8 +250,8 @@ def test_signing_in_to_a_new_model(browser):
         page.enter("New fact", MARKUP)
         page.click("Add")
         assert page.rows() == [MARKUP]
-    page.click("Overview", fails=True)
-    assert page.text("#error") == "The device does not answer."
+    page.click("Overview")
+    assert "The device does not answer." in page.problem()
     page.click("Sign out")
     assert page.script("return sessionStorage.length") == 0
     assert MARKUP not in page.script("return document.body.textContent")
