@@ -1,6 +1,6 @@
 """The little that the bench must know of a firmware."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from nimbus_emu.bench.holdings import Holdings
@@ -9,6 +9,7 @@ from nimbus_emu.console.monitor import Boot, Monitor
 from nimbus_emu.errors import CheckFailed
 from nimbus_emu.language.document import FirmwareKey
 from nimbus_emu.language.step import Step
+from nimbus_emu.plugins import Project
 from nimbus_emu.services.network import Network
 from nimbus_emu.targets.base import Dialect, Hardware
 from nimbus_emu.wire.http import Request, Response
@@ -41,6 +42,8 @@ class Firmware(FirmwareKey):
     TEST_HOOKS: ClassVar[tuple[str, ...]] = ()
     # Patterns for its files and NVS keys that `read_stored` covers, or that hold nothing of value.
     KNOWN_STORES: ClassVar[tuple[str, ...]] = ()
+    # For `--against`: better names for places in its traffic, by a pattern for their start.
+    PLACE_NAMES: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, rig: Rig, hardware: Hardware) -> None:
         self.rig = rig
@@ -119,6 +122,9 @@ class Firmware(FirmwareKey):
 
     def touch_stores(self) -> None:
         """Stores something and removes it again. An earlier error often does its harm only then."""
+
+    def accept_names_of(self, other: Project) -> None:
+        """For `--against`: lets scripted answers use the field names of that other version."""
 
     def floors(self) -> dict[str, int]:
         """Heap figures that matter to it, for the report's chart."""

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from nimbus_emu.cli.options import PATH, Command, device_options, prepare
+from nimbus_emu.cli.against import against_option, compare_firmwares
+from nimbus_emu.cli.options import PATH, Command, device_options, option, prepare
 from nimbus_emu.cli.report_options import Reports, report_options, write_reports
 from nimbus_emu.cli.scenario_commands import show_results, strict_option, verbose_option
 from nimbus_emu.errors import BadInput
@@ -36,8 +37,8 @@ _IMPORT_OPTIONS = (
 
 
 def import_options(command: Command) -> Command:
-    for option in reversed(_IMPORT_OPTIONS):
-        command = option(command)
+    for add in reversed(_IMPORT_OPTIONS):
+        command = add(command)
     return command
 
 
@@ -81,6 +82,7 @@ def _convert(
     state: Path | None,
     keep_names: bool,
     verbatim: bool,
+    snapshots: str | None = None,
 ) -> Iterator[str]:
     """`folder` is where the scenario will lie, which its `state` is relative to."""
     from nimbus_emu.nimbus.replay.conversion import Plan, scenario_pieces
@@ -105,6 +107,7 @@ def _convert(
             period,
             "verbatim" if verbatim else "keep_names" if keep_names else "full",
             start,
+            snapshots,
         )
         yield from scenario_pieces(
             recording, plan, lambda messages: _counted(messages, chosen.message_count)
@@ -128,16 +131,43 @@ def _watch_size(pieces: Iterable[str], refuses: bool) -> Iterator[str]:
         click.echo(f"warning: {problem}", err=True)
 
 
+def _pin_prompts(scenario: Path, choice: Choice) -> None:
+    from nimbus_emu.bench.suite import run_file
+
+    backend = prepare(choice)
+    result = run_file(backend, choice.seed, scenario, updates_snapshots=True)
+    if result.status != "passed":
+        show_results([result], backend)
+        sys.exit(result.exit_code or BadInput.exit_code)
+    click.echo(f"Pinned the prompts of {backend.firmware}.", err=True)
+
+
 @click.command("import")
 @click.argument("file", type=PATH)
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="[default: standard output]")
 @import_options
 @click.option("--list", "lists", is_flag=True, help="List the chats instead.")
 @click.option("--json", "as_json", is_flag=True, help="With --list: the messages too, as JSON.")
-def import_(file: Path, output: Path | None, lists: bool, as_json: bool, **wishes: Any) -> None:
+@click.option("--snapshots", is_flag=True, help="With -o: also run it, and pin each prompt.")
+@option("firmware")
+def import_(
+    file: Path,
+    output: Path | None,
+    lists: bool,
+    as_json: bool,
+    snapshots: bool = False,
+    firmware: Path | None = None,
+    **wishes: Any,
+) -> None:
     """Turn a Telegram export, its folder or zip, or saved updates into a scenario."""
     if as_json and not lists:
         raise BadInput("--json goes with --list")
+    if snapshots and (lists or not output):
+        raise BadInput("--snapshots goes with -o FILE, and is written beside that file")
+    if firmware and not snapshots:
+        raise BadInput("--firmware goes with --snapshots, whose prompts it makes")
+    if output and snapshots:
+        wishes["snapshots"] = f"{output.stem}-prompts"
     if output and output.exists() and file.exists() and output.samefile(file):
         raise BadInput(f"{output} is the export itself; choose another output")
     if lists:
@@ -151,17 +181,26 @@ def import_(file: Path, output: Path | None, lists: bool, as_json: bool, **wishe
             click.echo(piece.encode(), nl=False)
     elif backup := write_pieces(output, pieces, backs_up=True):
         click.echo(f"The earlier {output} is now {backup}. Delete it if it is private.", err=True)
+    if output and snapshots:
+        _pin_prompts(output, Choice(firmware=firmware))
 
 
 @click.command()
 @click.argument("file", type=PATH)
+@against_option
 @device_options
 @import_options
 @report_options
 @strict_option
 @verbose_option
 def replay(
-    file: Path, choice: Choice, reports: Reports, verbose: bool, strict: bool = False, **wishes: Any
+    file: Path,
+    choice: Choice,
+    reports: Reports,
+    verbose: bool,
+    strict: bool = False,
+    against: Path | None = None,
+    **wishes: Any,
 ) -> None:
     """Import a Telegram export and run it."""
     from nimbus_emu.bench.suite import exit_code_of, run_loaded
@@ -173,6 +212,8 @@ def replay(
         loaded = load(Source(f"{file} (as imported)", text))
     if not (turns := sum(step.verb == "turn" for step in loaded.scenario.steps)):
         click.echo("warning: no message is from a person, so only the boot is checked", err=True)
+    if against:
+        sys.exit(compare_firmwares([loaded], choice, against, reports))
     backend = prepare(choice)
     click.echo(f"Replaying {turns} message(s)")
     play = partial(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from nimbus_emu.cli.against import against_option, compare_firmwares
 from nimbus_emu.cli.options import PATH, device_options, option, prepare
 from nimbus_emu.cli.report_options import Reports, report_options, write_reports
 from nimbus_emu.errors import BadInput
@@ -100,15 +101,28 @@ def run(
 @click.command()
 @click.argument("paths", nargs=-1, type=PATH)
 @click.option("--targets", metavar="A,B", help="Default: model, and native or the --target.")
+@against_option
 @device_options
+@report_options
 @workers_option
-def diff(paths: tuple[Path, ...], targets: str | None, choice: Choice, workers: int) -> None:
-    """Run scenarios on two targets and show where they first differ."""
+def diff(
+    paths: tuple[Path, ...],
+    targets: str | None,
+    choice: Choice,
+    workers: int,
+    reports: Reports,
+    against: Path | None = None,
+) -> None:
+    """Run scenarios on two targets, or with --against on two firmwares, and show what differs."""
     from nimbus_emu.bench.choosing import options_for
     from nimbus_emu.bench.suite import exit_code_of
     from nimbus_emu.hunt.diff import diff_files
     from nimbus_emu.language.discovery import find_scenarios
 
+    if against and targets:
+        raise BadInput("give --against or --targets, not both")
+    if against:
+        sys.exit(compare_firmwares(find_scenarios(paths), choice, against, reports, workers))
     other = "native" if choice.name == "model" else choice.name
     names = [name.strip() for name in targets.split(",")] if targets else ["model", other]
     if len(names) != 2:
@@ -117,6 +131,7 @@ def diff(paths: tuple[Path, ...], targets: str | None, choice: Choice, workers: 
     left, right = (prepare(options_for(choice, name)) for name in names)
     with closing(diff_files(left, right, choice.seed, files, workers)) as running:
         results = show_results(running, left, right, paths=files)
+    write_reports(reports, results, right, choice.seed)
     sys.exit(exit_code_of(results))
 
 

@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, cast
 
+from nimbus_emu.bench.changes import renamed_keys
 from nimbus_emu.bench.firmware import Firmware
 from nimbus_emu.bench.rig import CONSOLE_TIMEOUT, HTTP_TIMEOUT, Rig
 from nimbus_emu.console.monitor import Boot
-from nimbus_emu.errors import BadInput, CheckFailed
+from nimbus_emu.errors import BadInput, CheckFailed, Location
 from nimbus_emu.language.step import Step
 from nimbus_emu.language.values import SECOND
 from nimbus_emu.nimbus.board_console import restart_board
 from nimbus_emu.nimbus.clocks import without_time_of_day
+from nimbus_emu.nimbus.consultation import Turn
 from nimbus_emu.nimbus.fallbacks import unasked_fallbacks
 from nimbus_emu.nimbus.holdings import NimbusHoldings, wait_for_sub_agents
 from nimbus_emu.nimbus.log import READY_LINE, NimbusBoot, NimbusMonitor
@@ -25,6 +27,8 @@ from nimbus_emu.nimbus.scenario import Scenario
 from nimbus_emu.nimbus.services import custom
 from nimbus_emu.nimbus.stand_ins import HOSTS, SECRETS, Services, embedder_named, web_token
 from nimbus_emu.nimbus.tool_calls import post_call
+from nimbus_emu.nimbus.turn_result import TurnResult
+from nimbus_emu.plugins import Project
 from nimbus_emu.services.telegram.people import allowed_chats
 from nimbus_emu.targets.base import Capability, Dialect, Hardware
 from nimbus_emu.wire.http import Request, Response
@@ -50,6 +54,12 @@ _FIGURE = re.compile(r" ([\w.]+)=([0-9]+)(?= |$)")
 class NimbusFirmware(Firmware):
     NAME, SCENARIO, MASKED_KEYS = "nimbus", Scenario, MASKED_KEYS
     HAS_TURNS = True
+    PLACE_NAMES = {
+        r"\w+ body\.(instructions|system|messages\[\]\.content)": "the prompt",
+        r"\w+ body\.input": "the input",
+        r"\w+ body\.(text\.format|response_format\.json_schema)\.schema": "the turn schema",
+        r"turns replies\[\]|telegram text": "the reply",
+    }
     OUT_OF_MEMORY = "operator new failed|no memory for|out of memory"
     HEALTH_STEP = {"turn": {"say": "Are you still there?", "llm": {"reply": "Yes."}}}
     UNKNOWN_LINE, REFUSED_LINE, HEAP_FLOOR = "ERR unknown ", "ERR ", 4096
@@ -80,6 +90,8 @@ class NimbusFirmware(Firmware):
         first_provider = self.services.providers[self.device.provider[0]]
         self.services.aliases["provider"] = first_provider.TURN_ENDPOINT
         self._playback = Playback(self.rig, ())
+        # Told of each turn that has passed its own checks.
+        self.on_turn: Callable[[Turn, TurnResult, Location], None] | None = None
         self.token = ""
         # What a resumed state held before this run.
         self.earlier_settings: dict[str, str] = {}
@@ -197,6 +209,10 @@ class NimbusFirmware(Firmware):
         if held and int(held[1]) < int(held[2]):
             post_call(self.rig, "memory.write", {"content": _PASSING_FACT})
             post_call(self.rig, "memory.pin", {"content": _PASSING_FACT, "action": "delete"})
+
+    def accept_names_of(self, other: Project) -> None:
+        own, theirs = (each.data("turn_schema.json") for each in (self.rig.backend.project, other))
+        self.services.scripts.own_names = dict(renamed_keys(theirs, own))
 
     def floors(self) -> dict[str, int]:
         return {"turn_floor": self.device.options.turn_floor} if self.may_provision else {}

@@ -56,7 +56,7 @@ def _get(bench: NimbusRig, target: str) -> Any:
     return response.data
 
 
-def _facts(bench: NimbusRig, route: str) -> Iterator[dict[str, Any]]:
+def stored_facts(bench: NimbusRig, route: str = "/api/mem/vector") -> Iterator[dict[str, Any]]:
     offset = 0
     while page := _get(bench, f"{route}?limit={_FACT_PAGE}&offset={offset}")["entries"]:
         yield from page
@@ -79,7 +79,7 @@ def _claims_of(fact: dict[str, Any], has_cortex: bool) -> list[str]:
     return [] if is_its_note else fact["content"].split("; ")
 
 
-def _messages(bench: NimbusRig) -> Iterator[str]:
+def stored_messages(bench: NimbusRig) -> Iterator[str]:
     """Newest first."""
     cursor = ""
     while True:
@@ -177,9 +177,9 @@ class NimbusHoldings(Holdings):
         items |= {f"the preference {name}": value for name, value in preferences.items()}
         has_cortex = bool(items.get("cortexOn"))
         has_card = _get(bench, "/api/mem/stats")["sdPresent"]
-        for fact in _facts(bench, "/api/mem/archive") if has_card else ():
+        for fact in stored_facts(bench, "/api/mem/archive") if has_card else ():
             items[f"fact {show(fact['content'])}"] = "archived"
-        facts = [*_facts(bench, "/api/mem/vector")]
+        facts = [*stored_facts(bench)]
         for fact in facts:
             for content in _claims_of(fact, has_cortex):
                 items[f"fact {show(content)}"] = _state_of(fact, has_cortex)
@@ -189,7 +189,7 @@ class NimbusHoldings(Holdings):
         items |= {each["id"]: "run" for each in sessions if each["channel"] == "agent"}
         items |= {job["tag"]: "run" for job in orch["jobs"] if job["state"] != "cancelled"}
         exchanges = (each for session in chat_sessions for each in _exchanges(bench, session))
-        history = [*_messages(bench)]
+        history = [*stored_messages(bench)]
         return cls(
             items,
             Counter([*exchanges, *history]),

@@ -39,8 +39,8 @@ def _without_what_is_drawn(message: str) -> str:
     return f"{problem}\n{after_tail}".rstrip()
 
 
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    made = Environment(
         loader=PackageLoader("nimbus_emu.reports"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -48,21 +48,21 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(
+    made.filters.update(
         clipped=clipped, duration=duration, indented_json=_indented_json, grouped="{:,}".format
     )
-    environment.tests["bad"] = is_bad
-    environment.globals.update(
+    made.tests["bad"] = is_bad
+    made.globals.update(
         describe=describe,
         without_what_is_drawn=_without_what_is_drawn,
         lay_out=lay_out,
         PromptSplitter=PromptSplitter,
     )
-    return environment
+    return made
 
 
 def html_report(results: Sequence[Result], backend: Backend, seed: int, started: datetime) -> str:
-    template = _environment().get_template("report.html")
+    template = environment().get_template("report.html")
     return template.render(
         results=worst_first(results),
         counts=Counter(result.status for result in results),

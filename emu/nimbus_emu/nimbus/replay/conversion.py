@@ -31,8 +31,8 @@ _PRIVACY_NOTES: dict[Privacy, str] = {
     "verbatim": "The names and texts are as they were sent.",
 }
 _WHAT_IT_CHECKS = (
-    "An export holds only what was visible, so this checks delivery, order, heap and that nothing",
-    "crashes. To check what the bot should have done, add to a turn's `llm` (such as mem_write)",
+    "This checks delivery, the heap, that nothing crashes, and with `verify` the prompts and the",
+    "history. To check what the bot should have done, add to a turn's `llm` (such as mem_write)",
     "and to a later `expect` (such as prompt: {contains: …}). `device.state` gives it its memory.",
 )
 
@@ -46,6 +46,8 @@ class Plan:
     period: Period
     privacy: Privacy
     state: str | None
+    # The folder for a snapshot of each prompt, relative to the scenario.
+    snapshots: str | None = None
 
 
 def _header(plan: Plan, writer: StepWriter) -> str:
@@ -109,7 +111,7 @@ def scenario_pieces(
 ) -> Iterator[str]:
     """The head depends on all the steps, so they wait in a temporary file."""
     cast = Cast(recording, plan.chat, plan.bot_id, plan.privacy)
-    writer = StepWriter(cast, has_bot=plan.bot_id is not None)
+    writer = StepWriter(cast, has_bot=plan.bot_id is not None, snapshots=plan.snapshots)
     exchanges = exchanges_of(counted(recording.messages(plan.chat)), plan.bot_id)
     chosen = (exchange for exchange in exchanges if plan.period.holds(exchange.opening))
     steps = (step for exchange in chosen for step in writer.steps_of(exchange))
@@ -121,4 +123,8 @@ def scenario_pieces(
             raise _empty_period(recording.messages(plan.chat))
         yield _head(plan, cast, writer) + ("steps:\n" if has_steps else "steps: []\n")
         body.seek(0)
+        if writer.consultations:
+            yield as_further_steps([{"verify": "prompts"}])
         yield from iter(lambda: body.read(65_536), "")
+        if writer.consultations:
+            yield as_further_steps([{"verify": "history"}, {"verify": "effects"}])

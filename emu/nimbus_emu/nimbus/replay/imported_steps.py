@@ -31,12 +31,12 @@ def _pause(seconds: int) -> Data:
 class StepWriter:
     """Also counts what the head of the scenario must know."""
 
-    def __init__(self, cast: Cast, has_bot: bool) -> None:
-        self._cast, self._has_bot = cast, has_bot
+    def __init__(self, cast: Cast, has_bot: bool, snapshots: str | None = None) -> None:
+        self._cast, self._has_bot, self._snapshots = cast, has_bot, snapshots
         self._latest: int | None = None
         self.start: str | None = None
         self.turns = self.left_out = self.unchecked_answers = self.shortened = self.undated = 0
-        self.longest_exchange_bytes = 0
+        self.longest_exchange_bytes = self.consultations = 0
 
     def steps_of(self, exchange: Exchange) -> Iterator[Data]:
         message = exchange.opening
@@ -76,7 +76,8 @@ class StepWriter:
 
     def _turns(self, message: Message, recorded_answer: str) -> Iterator[Data]:
         posting, answer = self._posting(message), self._cast.scrub(recorded_answer)
-        say, checks, notes = posting.get("say", ""), {}, []
+        checks: dict[str, Data] = {}
+        say, notes = posting.get("say", ""), []
         if message.quoted:
             notes.append(f"In reply to the bot's: {self._cast.scrub(message.quoted)}")
         if message.media == "voice" and not message.is_edit:
@@ -91,6 +92,11 @@ class StepWriter:
             notes += [] if answer else [_SILENCE]
         else:
             checks = {"expect": {"reply": say}}
+        self.consultations += bool(checks)
+        # An edit may turn out to be no turn.
+        if checks and self._snapshots and not message.is_edit:
+            file = f"{self._snapshots}/{self.consultations:04}.txt"
+            checks["expect"]["prompt"] = {"snapshot": file}
         size = len(say.encode()) + len((answer or say).encode())
         self.longest_exchange_bytes = max(self.longest_exchange_bytes, size)
         self.turns += 1 + message.was_edited

@@ -66,6 +66,12 @@ def _fill(value: Any, schema: dict[str, Any], at: Location) -> Any:
     }
 
 
+def with_names(value: Any, names: dict[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {names.get(key, key): with_names(part, names) for key, part in value.items()}
+    return [with_names(item, names) for item in value] if isinstance(value, list) else value
+
+
 def complete(turn: dict[str, Any], schema: dict[str, Any]) -> str:
     filled = _fill(turn, schema, ())
     try:

@@ -134,10 +134,14 @@ class Scripts:
         # Those of the turns in flight, oldest first.
         self.open: list[Script] = []
         self.next_summary: str | None = None
+        self.summaries_asked = 0
+        # What this firmware calls the fields that a scenario names otherwise.
+        self.own_names: dict[str, str] = {}
 
     def script_for(self, question: Question) -> Script:
         candidates = [script for script in self.open if script.is_about(question)]
         if not candidates and question.input.startswith(_SUMMARY_MARKER):
+            self.summaries_asked += 1
             count = question.input.count("\n")
             summary, self.next_summary = self.next_summary, None
             return Script("", [f"A summary of {count} lines." if summary is None else summary], 0)

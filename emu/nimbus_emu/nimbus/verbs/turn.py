@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from nimbus_emu.bench.checks import check, show
 from nimbus_emu.bench.snapshots import Snapshots
@@ -14,8 +14,10 @@ from nimbus_emu.nimbus import channels
 from nimbus_emu.nimbus.clocks import without_clock
 from nimbus_emu.nimbus.consultation import ANY, Consultation, Turn
 from nimbus_emu.nimbus.during import During, TimedStep
+from nimbus_emu.nimbus.firmware import NimbusFirmware
 from nimbus_emu.nimbus.holdings import PROMISED_CHARACTERS
 from nimbus_emu.nimbus.rig import NimbusRig, NimbusVerb
+from nimbus_emu.nimbus.services.answers import with_names
 from nimbus_emu.nimbus.services.script import Script
 from nimbus_emu.nimbus.tool_names import find_tool
 from nimbus_emu.nimbus.turn_result import NotedTurn, TurnResult
@@ -111,6 +113,8 @@ def run_turn(
 ) -> TurnResult:
     """`meanwhile` starts the `during` steps."""
     scripts, answers = bench.services.scripts, turn.llm or turn.llm_raw
+    if scripts.own_names and turn.llm:
+        answers = with_names(turn.llm, scripts.own_names)
     if answers or turn.expect.outcome == "ok":
         bench.firmware.provision()
     if turn.summary is not None:
@@ -165,6 +169,8 @@ def run_turn(
     except CheckFailed as failure:
         failure.result, failure.result_at = result, at
         raise
+    if isinstance(turn, Turn) and (on_turn := cast(NimbusFirmware, bench.firmware).on_turn):
+        on_turn(turn, result, at)
     return result
 
 
