@@ -99,7 +99,9 @@ class ChangeGroups:
             if change.kind == "renamed" and known.examples[0].kind != "renamed":
                 known.examples, known.places = group.examples, group.places
             elif change.kind == known.examples[0].kind:
-                known.places = [*dict.fromkeys([*known.places, *group.places])]
+                # Those that have a name say more.
+                places = dict.fromkeys([*known.places, *group.places])
+                known.places = sorted(places, key=lambda place: not place.startswith("the "))
                 known.steps = max(known.steps, group.steps)
         return iter(merged.values())
 

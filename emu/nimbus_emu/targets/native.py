@@ -1,5 +1,6 @@
 """The C++ firmware on the POSIX port: one process for each boot, in virtual time."""
 
+import os
 import socket
 import tempfile
 from collections import Counter
@@ -130,6 +131,7 @@ class NativeTarget(EmulatedTarget):
             soft_reset=1 if soft_reset else None,
             heap_owners=1 if self.watches_heap else None,
             gdb=self._stops_at,
+            mutants=os.environ.get("NIMBUS_MUTANTS"),
         )
         # Later boots stop only at a crash.
         self._stops_at = "crash" if self._stops_at == "start" else self._stops_at
