@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import count
 
+from nimbus_emu.language.long_steps import LongSteps
 from nimbus_emu.language.step import Step
 
 # Gets the scenario's name, the number of steps done, and their total.
@@ -23,6 +24,8 @@ def listening(listener: Listener) -> Iterator[None]:
 
 
 def _total(steps: Sequence[Step]) -> int:
+    if isinstance(steps, LongSteps):
+        return len(steps)
     return sum(step.rounds * _total(step.children) if step.rounds else 1 for step in steps)
 
 

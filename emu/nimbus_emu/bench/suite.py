@@ -26,11 +26,14 @@ from nimbus_emu.console.sites import Sites
 from nimbus_emu.console.task_report import task_lines
 from nimbus_emu.console.triage import Crash
 from nimbus_emu.errors import BadInput, CheckFailed, NimbusError, TargetUnavailable
+from nimbus_emu.files import read_text
 from nimbus_emu.language.document import BaseDevice, Loaded, load
+from nimbus_emu.language.long_source import source_of
+from nimbus_emu.language.long_steps import LongSteps, verbs_of
 from nimbus_emu.language.matrix import variants
 from nimbus_emu.language.needs import reason_to_skip
 from nimbus_emu.language.values import SECOND
-from nimbus_emu.language.yaml_source import Source
+from nimbus_emu.language.yaml_source import FILE_BYTES_MAX
 from nimbus_emu.plugins import Project, blame, current_project
 from nimbus_emu.targets.base import Backend, Hardware
 
@@ -121,14 +124,26 @@ def hardware_for(device: BaseDevice, seed: int, beside: Path) -> Hardware:
 
 
 def _play(
-    loaded: Loaded, bench: Bench, result: Result, snapshots: Snapshots, elf: Path | None
+    loaded: Loaded,
+    bench: Bench,
+    result: Result,
+    snapshots: Snapshots,
+    elf: Path | None,
+    keeps_log: bool = True,
 ) -> None:
     scenario, source = loaded
     runner = Runner(bench, scenario.limits, snapshots, scenario.recording)
     count_step = step_counter(result.name, scenario.steps)
 
+    # Wokwi's step looks back to the last line that it has matched.
+    may_forget = (
+        isinstance(scenario.steps, LongSteps) and not verbs_of(scenario.steps)["wait_serial"]
+    )
+
     def on_step_done() -> None:
         count_step()
+        if may_forget and not keeps_log:
+            bench.monitor.forget_old_lines()
         if bench.services.ledger.keeps_traffic:
             result.dates.append(bench.date())
 
@@ -172,6 +187,7 @@ def run_loaded(
     updates_snapshots: bool = False,
     keeps_chronicle: bool = False,
     explains_heap: bool = False,
+    keeps_log: bool = True,
 ) -> Result:
     scenario, source = loaded
     path, started = Path(source.name), time.perf_counter()
@@ -190,7 +206,8 @@ def run_loaded(
             Bench(backend, scenario.device, hardware, keeps_traffic, scenario.services) as bench,
         ):
             bench.transcript = Transcript() if keeps_chronicle else None
-            _play(loaded, bench, result, Snapshots(path.parent, updates_snapshots), backend.elf)
+            snapshots = Snapshots(path.parent, updates_snapshots)
+            _play(loaded, bench, result, snapshots, backend.elf, keeps_log or keeps_chronicle)
         if explains_heap and result.has_heap_trouble and backend.capabilities >= NEEDS:
             # Noting every allocation is slow, and a second run is the same as the first.
             result.heap_owners = watch_heap(loaded, backend, seed)
@@ -214,7 +231,7 @@ def load_variants(path: Path, project: Project | None = None) -> list[Loaded] | 
     """The result of a file that cannot be loaded says why."""
     try:
         with (project or current_project()).in_use():
-            loaded = load(Source.read(path))
+            loaded = load(source_of(str(path), read_text(path, FILE_BYTES_MAX)))
             return variants(loaded, loaded.scenario.name or path.stem)
     except BadInput as error:
         result = Result(path.stem, str(path))

@@ -1,5 +1,6 @@
 """The command group, and the one place where errors become exit codes."""
 
+import gc
 import io
 import os
 import signal
@@ -39,6 +40,9 @@ class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         for number in (signal.SIGINT, signal.SIGTERM):
             ctx.call_on_close(partial(signal.signal, number, signal.signal(number, _unwind)))
+        # By default the collector walks every loaded class again and again, for a tenth of a run.
+        ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+        gc.set_threshold(50_000)
         # numpy's threads would spin after every fork, and its vectors here are short.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         if isinstance(sys.stdout, io.TextIOWrapper):

@@ -205,12 +205,13 @@ def replay(
     """Import a Telegram export and run it."""
     from nimbus_emu.bench.suite import exit_code_of, run_loaded
     from nimbus_emu.language.document import load
-    from nimbus_emu.language.yaml_source import Source
+    from nimbus_emu.language.long_source import source_of
+    from nimbus_emu.language.long_steps import verbs_of
 
     text = "".join(_watch_size(_convert(file, None, **wishes), refuses=True))
     with choice.project.in_use():
-        loaded = load(Source(f"{file} (as imported)", text))
-    if not (turns := sum(step.verb == "turn" for step in loaded.scenario.steps)):
+        loaded = load(source_of(f"{file} (as imported)", text))
+    if not (turns := verbs_of(loaded.scenario.steps)["turn"]):
         click.echo("warning: no message is from a person, so only the boot is checked", err=True)
     if against:
         sys.exit(compare_firmwares([loaded], choice, against, reports))
@@ -222,6 +223,7 @@ def replay(
         seed=choice.seed,
         keeps_chronicle=reports.needs_chronicle,
         explains_heap=True,
+        keeps_log=verbose,
     )
     results = show_results(map(play, [loaded]), backend, verbose=verbose, strict=strict)
     write_reports(reports, results, backend, choice.seed)

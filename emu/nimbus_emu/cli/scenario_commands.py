@@ -92,6 +92,7 @@ def run(
         _refresh_recordings(files, backend, choice.seed)
     state_dirs = plan_folders(keep_state, files, backend) if keep_state else {}
     extras = {"updates_snapshots": update_snapshots, "keeps_chronicle": reports.needs_chronicle}
+    extras["keeps_log"] = verbose
     with closing(run_files(backend, choice.seed, files, workers, state_dirs, **extras)) as running:
         results = show_results(running, backend, verbose=verbose, paths=files, strict=strict)
     write_reports(reports, results, backend, choice.seed)

@@ -8,6 +8,7 @@ from nimbus_emu.console.triage import RESET_BANNER, Crash, Triage
 
 _BOOT_LOOP_RESETS = 4
 _LINE_MAX = 1_000_000
+_LINES_REMEMBERED = 5000
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _LOG_LINE = re.compile(r"[EWIDV] \([0-9]+\) ")
 
@@ -25,6 +26,9 @@ class Line(NamedTuple):
     @property
     def is_log(self) -> bool:
         return not self.is_quoted and bool(_LOG_LINE.match(self.text))
+
+
+_FORGOTTEN = Line(0, "", is_quoted=True)
 
 
 @dataclass
@@ -45,7 +49,7 @@ class Monitor:
         self._triage = Triage()
         self._pending = b""
         self._is_reset_due = False
-        self._resets_since_ready = 0
+        self._resets_since_ready = self._lines_sifted = 0
         self.lines: list[Line] = []
         self.boot = self._new_boot()
         self.lowest_heap: int | None = None
@@ -79,7 +83,15 @@ class Monitor:
         return self.lines[index:]
 
     def text_since(self, index: int) -> str:
-        return "".join(line.text + "\n" for line in self.lines[index:])
+        return "".join(line.text + "\n" for line in self.lines[index:] if line is not _FORGOTTEN)
+
+    def forget_old_lines(self) -> None:
+        """For a very long run. Every line keeps its index, and boots and warnings stay."""
+        for index in range(self._lines_sifted, len(self.lines) - _LINES_REMEMBERED):
+            line, self._lines_sifted = self.lines[index], index + 1
+            is_telling = line.is_log and (line.text[0] in "EW" or " boot: " in line.text)
+            if not is_telling and not self._ready_line.search(line.text):
+                self.lines[index] = _FORGOTTEN
 
     def expect_reset(self) -> None:
         """The harness has cut the power."""

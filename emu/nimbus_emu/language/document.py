@@ -12,8 +12,11 @@ from pydantic import (
     model_validator,
 )
 
+from nimbus_emu.errors import BadInput
 from nimbus_emu.language.canned import Hosts, declared_hosts
 from nimbus_emu.language.expect import CheckKey, Expect
+from nimbus_emu.language.long_source import LongSource
+from nimbus_emu.language.long_steps import LongSteps, typical_of
 from nimbus_emu.language.open_node import Invalid, schema_with_keys
 from nimbus_emu.language.step import Step, VerbKey, all_steps
 from nimbus_emu.language.values import Duration, Node, Size, Start, Text, parse_date, problem
@@ -144,7 +147,7 @@ class BaseScenario(Node):
 
     def needs(self) -> Iterator[str]:
         yield from (*self.requires, *self.device.needs())
-        for step in all_steps([*self.steps, *self.probes]):
+        for step in all_steps([*typical_of(self.steps), *self.probes]):
             yield from step.kind.needs(step.body)
         if self.services:
             yield Capability.SERVICES
@@ -193,7 +196,39 @@ def validate_source(kind: type[NodeT], source: Source) -> NodeT:
         source.refuse(source.line_of(error.location), str(error))
 
 
+def _in_pieces(source: LongSource) -> BaseScenario | None:
+    """None for a file that has to be read whole: for its anchors, its `repeat`s or its mistakes."""
+    kind, project = default_firmware().SCENARIO, current_project()
+
+    def read() -> Iterator[Step]:
+        for piece, _ in source.pieces():
+            with project.in_use():
+                scenario = validate_source(kind, piece)
+            yield from scenario.steps
+
+    steps, seen, typical = LongSteps(read), [], []
+    try:
+        for piece, _ in source.pieces():
+            scenario = validate_source(kind, piece)
+            has_later_keys = [*piece.data][-1] != "steps"
+            if has_later_keys or piece.warnings or any(step.rounds for step in scenario.steps):
+                return None
+            steps.verbs.update(step.verb for step in scenario.steps)
+            if (traits := ({*scenario.needs()}, scenario.device)) not in seen:
+                seen.append(traits)
+                typical += piece.data["steps"]
+        whole: BaseScenario = validate(kind, {**piece.data, "steps": typical})
+    except BadInput:
+        return None
+    steps.typical = whole.steps
+    return whole.model_copy(update={"steps": steps})
+
+
 def load(source: Source) -> Loaded:
+    if isinstance(source, LongSource):
+        if long := _in_pieces(source):
+            return Loaded(long, source)
+        source = source.whole()
     if isinstance(source.data, dict) and source.data.keys() & {"messages", "chats", "result"}:
         source.refuse(1, "this looks like a Telegram export; use `nimbus-emu replay` for it")
     scenario = validate_source(default_firmware().SCENARIO, source)

@@ -6,6 +6,7 @@ from typing import Self, cast
 from pydantic import Field, model_validator
 
 from nimbus_emu.language.document import BaseDevice, BaseScenario
+from nimbus_emu.language.long_steps import typical_of
 from nimbus_emu.language.step import Step, all_steps
 from nimbus_emu.nimbus.device import Device
 from nimbus_emu.nimbus.recording import Exchange
@@ -27,7 +28,7 @@ class Scenario(BaseScenario):
 
     def needs(self) -> Iterator[str]:
         yield from super().needs()
-        if any(map(_writes, all_steps([*self.steps, *self.probes]))):
+        if any(map(_writes, all_steps([*typical_of(self.steps), *self.probes]))):
             yield Capability.WRITES
 
     def on_device(self, device: BaseDevice) -> Self:

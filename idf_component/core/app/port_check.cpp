@@ -73,6 +73,11 @@ void check_listing_is_locked(Checks& check, port::Volume& volume, Inbox& inbox) 
     for (; *rival < state && limit_ms > 0; limit_ms -= kBriefMs) port::sleep_ms(kBriefMs);
     return *rival >= state;
   };
+  // The turn task's upkeep reads the flash, so it must be over before the flash is held.
+  inbox.push([rival] { *rival = Done; });
+  reaches(Done, kPatienceMs);
+  port::sleep_ms(kBriefMs);
+  *rival = Queued;
   const std::string path = "/portcheck/listed";
   volume.append(path, "x");
   bool was_held_up = false;

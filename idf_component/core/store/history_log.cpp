@@ -18,6 +18,7 @@ constexpr size_t kFlashRows = limits::flash_history_rows;
 constexpr int64_t kFlashSegmentRows = limits::flash_segment_rows;
 // Bounds the audit rows, which the 500 do not count.
 constexpr size_t kFlashSegments = 20;
+constexpr size_t kRecentWindow = 4096;
 constexpr size_t kTextMax = 16 * 1024;
 constexpr size_t kScanBytes = 256 * 1024;
 // Opening a file costs time however small it is.
@@ -248,10 +249,24 @@ void HistoryLog::recent(std::string_view session, size_t count, int64_t after,
       if (row->session_hash == hash) rows.push_back(*row);
     }
   }
-  for (const Row& row : rows) {
-    JsonDocument record = read(row);
-    if (record["id"].integer().value_or(after + 1) <= after) return;
-    if (record["sid"].text() == session) found.push_back(std::move(record));
+  // Opening the file costs more than reading it, so rows that lie close are read together.
+  for (auto row = rows.begin(); row != rows.end();) {
+    const uint32_t segment = row->segment, end = row->offset + row->length;
+    const auto beyond = std::find_if(row + 1, rows.end(), [&](const Row& older) {
+      return older.segment != segment || end - older.offset > kRecentWindow;
+    });
+    const uint32_t start = beyond[-1].offset;
+    Buffer window;
+    {
+      std::lock_guard guard(moving_);
+      window = journal_of(segment).bytes_at(start, end - start);
+    }
+    for (; row != beyond; ++row) {
+      JsonDocument record(window.empty() ? ""
+                                         : window.view().substr(row->offset - start, row->length));
+      if (record["id"].integer().value_or(after + 1) <= after) return;
+      if (record["sid"].text() == session) found.push_back(std::move(record));
+    }
   }
 }
 

@@ -131,11 +131,10 @@ std::optional<size_t> Journal::read_backwards(size_t from, size_t to, const Visi
   return reached;
 }
 
-JsonDocument Journal::read_at(size_t offset, size_t length) const {
-  Buffer line;
-  char* bytes = line.extend(length);
-  if (!bytes || !volume_->read(path_, offset, bytes, length)) return {};
-  return JsonDocument(line.view());
+Buffer Journal::bytes_at(size_t offset, size_t length) const {
+  Buffer lines;
+  char* bytes = lines.extend(length);
+  return bytes && volume_->read(path_, offset, bytes, length) ? std::move(lines) : Buffer();
 }
 
 std::optional<size_t> Journal::find_end() {

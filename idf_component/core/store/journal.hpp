@@ -30,7 +30,11 @@ class Journal {
   // Newest first, over the lines that lie wholly within [from, to). Returns the offset of the
   // oldest line that it looked at, which is 0 once the file is exhausted.
   std::optional<size_t> read_backwards(size_t from, size_t to, const Visitor& visit) const;
-  JsonDocument read_at(size_t offset, size_t length) const;
+  JsonDocument read_at(size_t offset, size_t length) const {
+    return JsonDocument(bytes_at(offset, length).view());
+  }
+  // Empty when they cannot be read.
+  Buffer bytes_at(size_t offset, size_t length) const;
 
   // Returns the record's offset once it is durable.
   std::optional<size_t> append(const Buffer& record);

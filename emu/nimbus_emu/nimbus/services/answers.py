@@ -2,14 +2,13 @@
 
 import difflib
 import json
-from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import fastjsonschema
 
 from nimbus_emu.errors import Location
 from nimbus_emu.language.yaml_source import as_text
+from nimbus_emu.nimbus.services.schema_cache import once_for_each_schema
 from nimbus_emu.nimbus.services.strict_schema import types_of
 
 _EMPTY: dict[str, Any] = {"null": None, "string": "", "array": [], "boolean": False}
@@ -21,10 +20,7 @@ class Misfit(Exception):
         self.at = at
 
 
-@lru_cache(maxsize=8)
-def _validator(schema_json: str) -> Callable[[Any], Any]:
-    validator: Callable[[Any], Any] = fastjsonschema.compile(json.loads(schema_json))
-    return validator
+_validator = once_for_each_schema(fastjsonschema.compile)
 
 
 def _empty(schema: dict[str, Any]) -> Any:
@@ -75,7 +71,7 @@ def with_names(value: Any, names: dict[str, str]) -> Any:
 def complete(turn: dict[str, Any], schema: dict[str, Any]) -> str:
     filled = _fill(turn, schema, ())
     try:
-        _validator(json.dumps(schema))(filled)
+        _validator(schema)(filled)
     except fastjsonschema.JsonSchemaValueException as error:
         at = tuple(int(part) if part.isdigit() else part for part in error.path[1:])
         raise Misfit(error.message.replace("data", "llm", 1), at) from None

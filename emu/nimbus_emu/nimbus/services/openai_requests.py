@@ -1,7 +1,5 @@
 """What OpenAI checks in a request to Responses."""
 
-import json
-from functools import lru_cache
 from typing import Any
 
 from nimbus_emu.nimbus.services.provider import (
@@ -13,6 +11,7 @@ from nimbus_emu.nimbus.services.provider import (
     objects,
     text_of,
 )
+from nimbus_emu.nimbus.services.schema_cache import once_for_each_schema
 from nimbus_emu.nimbus.services.script import TURN_TOOL, Question
 from nimbus_emu.nimbus.services.strict_schema import find_violation
 from nimbus_emu.services.ledger import Foreseen, Refusal
@@ -24,9 +23,7 @@ _OPTIONAL = {
 }
 
 
-@lru_cache(maxsize=8)
-def _violation(schema_json: str) -> str | None:
-    return find_violation(json.loads(schema_json))
+_violation = once_for_each_schema(find_violation)
 
 
 def checked_schema(holder: Any, key: str = "schema") -> Body:
@@ -35,7 +32,7 @@ def checked_schema(holder: Any, key: str = "schema") -> Body:
         case {"name": str(name), **rest} if isinstance(schema := rest.get(key), dict):
             if not NAME.fullmatch(name):
                 raise Refusal(400, "Invalid 'text.format.name'.", "invalid_value")
-            if rest.get("strict") and (violation := _violation(json.dumps(schema))):
+            if rest.get("strict") and (violation := _violation(schema)):
                 problem = f"Invalid schema for '{name}': {violation}."
                 raise Refusal(400, problem, "invalid_json_schema")
             return schema

@@ -40,7 +40,7 @@ def _texts_in(value: Any) -> Iterator[str]:
 
 def _holds(result: TurnResult, text: str, message: str) -> bool:
     """The message that is being answered does not count as an earlier one with the same words."""
-    if text in (result.prompt or ""):
+    if text in (result.prompt or "") or (not message and text in (result.input or "")):
         return True
     text = " ".join(text.split())
     shown = " ".join(" ".join(_texts_in(result.request)).split())

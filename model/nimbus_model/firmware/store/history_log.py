@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple, Self
 
@@ -26,12 +26,20 @@ _CARD_INDEX_ROWS = 4000
 _FLASH_ROWS = limit("flash_history_rows")
 _FLASH_SEGMENT_ROWS = limit("flash_segment_rows")
 _FLASH_SEGMENTS = 20
+_RECENT_WINDOW = 4096
 _TEXT_MAX = 16 * 1024
 _SCAN_BYTES = 256 * 1024
 _SCAN_FILES = 64
 _WINDOW = 16 * 1024
 _WIDE_WINDOW = 128 * 1024
 _SESSIONS_MAX = 32
+
+
+@lru_cache(maxsize=256)
+def _parsed_row(line: bytes) -> tuple[int | None, str, json.Json]:
+    """Each turn reads the same rows again, and nobody changes them."""
+    record = json.parse(line)
+    return json.integer(record, "id"), json.text(record, "sid"), record
 
 
 class Entry(NamedTuple):
@@ -201,10 +209,11 @@ class HistoryLog:
     def recent(self, session: str, count: int, after: int) -> Iterator[json.Object]:
         """Newest first."""
         rows = list(islice((row for row in reversed(self._index) if row.session == session), count))
-        for record in map(self._read, rows):
-            if (json.integer(record, "id") or after + 1) <= after:
+        for line in self._lines_of(rows):
+            row_id, row_session, record = _parsed_row(line)
+            if (row_id or after + 1) <= after:
                 return
-            if json.text(record, "sid") == session:
+            if row_session == session:
                 yield record
 
     @property
@@ -298,6 +307,20 @@ class HistoryLog:
         if self._on_card and text != entry.text:
             row["blob"] = store_blob(self._volume, entry.text.encode(), "txt", self._options)
         return json.dump(row)
+
+    def _lines_of(self, rows: list[_Row]) -> Iterator[bytes]:
+        while rows:
+            segment, end = rows[0].segment, rows[0].offset + rows[0].length
+            near = [
+                row
+                for row in rows[1:]
+                if row.segment == segment and end - row.offset <= _RECENT_WINDOW
+            ]
+            together, rows = rows[: len(near) + 1], rows[len(near) + 1 :]
+            start = together[-1].offset
+            with self._moving:
+                window = self._journal_of(segment).bytes_at(start, end - start)
+            yield from (window[row.offset - start :][: row.length] for row in together)
 
     def _read(self, row: _Row) -> json.Json:
         with self._moving:

@@ -102,7 +102,10 @@ class Journal:
         return reached
 
     def read_at(self, offset: int, length: int) -> json.Json:
-        return json.parse(self._volume.read(self.path, offset, length) or b"")
+        return json.parse(self.bytes_at(offset, length))
+
+    def bytes_at(self, offset: int, length: int) -> bytes:
+        return self._volume.read(self.path, offset, length) or b""
 
     def append(self, record: bytes) -> int | None:
         in_doubt = self._clean_end is None

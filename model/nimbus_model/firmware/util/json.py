@@ -31,7 +31,9 @@ def get(value: Json, *names: str) -> Json:
 
 
 def text(value: Json, *names: str) -> str:
-    value = get(value, *names)
+    # As `get`, whose call would double the cost of the model's most used function.
+    for name in names:
+        value = value.get(name) if isinstance(value, dict) else None
     return value if isinstance(value, str) else ""
 
 
