@@ -27,6 +27,8 @@ SECOND = 1_000_000
 _UNITS_US = {
     name: size
     for size, names in {
+        0.001: "ns",
+        1: "us",
         1000: "ms",
         SECOND: "s sec second seconds",
         60 * SECOND: "m min minute minutes",
