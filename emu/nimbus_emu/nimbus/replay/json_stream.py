@@ -25,7 +25,10 @@ _BARE_DOCUMENT = re.compile(
 
 
 def _repair(text: str) -> str:
-    text = _HEX_ESCAPE.sub(lambda match: f"\\u00{match[1]}" if match[1] else match[0], text)
+    if "\\x" in text:
+        text = _HEX_ESCAPE.sub(lambda match: f"\\u00{match[1]}" if match[1] else match[0], text)
+    if '"document_id"' not in text:
+        return text
     return _BARE_DOCUMENT.sub(lambda match: match[1] + json.dumps(match[2] or "") + match[3], text)
 
 
@@ -60,6 +63,7 @@ class JsonStream:
             except (RecursionError, ValueError):
                 self.refuse("nested too deeply, or holds an absurd number")
             else:
+                self._check_length(end - self._at)
                 # A number may go on in the next chunk.
                 if not self._stops_at(end) or not self._read_more():
                     self._at = end
@@ -101,20 +105,24 @@ class JsonStream:
     def _stops_at(self, at: int) -> bool:
         return bool(_UNFINISHED.fullmatch(self._text, at))
 
+    def _check_length(self, length: int) -> None:
+        if length > VALUE_CHARACTERS_MAX:
+            self.refuse(
+                f"one value is longer than the limit of {VALUE_CHARACTERS_MAX:,} characters"
+            )
+
     def _read_more(self) -> bool:
         pending = len(self._text) - self._at
+        wanted = max(_CHUNK, min(pending, VALUE_CHARACTERS_MAX - pending))
         # Repairs need whole lines or, where lines are endless, whole escapes.
-        chunk = self._file.read(max(_CHUNK, pending)) + self._file.readline(_CHUNK)
+        chunk = self._file.read(wanted) + self._file.readline(_CHUNK)
         while "\\" in chunk[-3:] and len(chunk) <= VALUE_CHARACTERS_MAX:
             if not (more := self._file.readline(_CHUNK - 1)):
                 break
             chunk += more
         if not chunk:
             return False
-        if pending > VALUE_CHARACTERS_MAX:
-            self.refuse(
-                f"one value is longer than the limit of {VALUE_CHARACTERS_MAX:,} characters"
-            )
+        self._check_length(pending)
         self._first_line += self._text.count("\n", 0, self._at)
         self._text, self._at = self._text[self._at :] + _repair(chunk), 0
         return True
