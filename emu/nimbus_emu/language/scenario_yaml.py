@@ -4,6 +4,8 @@ from typing import Any
 
 import yaml
 
+from nimbus_emu.language.step_yaml import simple_step
+
 
 # Not libyaml's dumper, which writes every emoji as an escape.
 class _Dumper(yaml.SafeDumper):
@@ -45,4 +47,6 @@ def as_yaml(data: Any) -> str:
 
 def as_further_steps(steps: list[dict[str, Any]]) -> str:
     """The lines that continue a `steps:` list, so that a long one can be written in parts."""
-    return as_yaml({"steps": steps}).partition("\n")[2]
+    return "".join(
+        simple_step(step) or as_yaml({"steps": [step]}).partition("\n")[2] for step in steps
+    )

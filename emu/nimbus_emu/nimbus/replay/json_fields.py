@@ -5,6 +5,7 @@ from typing import Any
 
 Fields = dict[str, Any]
 
+_WHOLE = re.compile(r"-?[0-9]{1,19}(\.0)?")
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
 
 
@@ -17,15 +18,15 @@ def as_list(value: Any) -> list[Any]:
 
 
 def as_integer(value: Any) -> int | None:
-    is_whole = isinstance(value, int | float | str) and re.fullmatch(
-        r"-?[0-9]{1,19}(\.0)?", str(value)
-    )
+    is_whole = isinstance(value, int | float | str) and _WHOLE.fullmatch(str(value))
     return int(str(value).removesuffix(".0")) if is_whole else None
 
 
 def as_string(value: Any) -> str:
+    if not isinstance(value, str):
+        return ""
     # Unpaired surrogates cannot be written to a file.
-    return _HALF_PAIR.sub("\ufffd", value) if isinstance(value, str) else ""
+    return value if value.isascii() else _HALF_PAIR.sub("\ufffd", value)
 
 
 def full_name(person: Fields) -> str:

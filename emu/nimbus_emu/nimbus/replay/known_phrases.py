@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 from typing import Generic, TypeVar
 
 Meaning = TypeVar("Meaning")
@@ -12,11 +14,16 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # Accents and vowel signs, which \w leaves out.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[0-9]+|(?:[^\W_0-9{_UNSPACED}]|[{_MARKS}])+")
+# The same for ASCII in lower case, and several times faster.
+_ASCII_WORD = re.compile("[a-z]+|[0-9]+")
 _WORDS_MAX = 64
 
 
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", " ".join(text.split())).casefold()
+
+
+_folded_word = lru_cache(maxsize=4096)(_folded)
 
 
 class KnownPhrases(Generic[Meaning]):
@@ -28,7 +35,7 @@ class KnownPhrases(Generic[Meaning]):
 
     def add(self, phrase: str, meaning: Meaning, in_any_case: bool) -> None:
         """The first meaning of a phrase stays. Symbols around it are no part of it."""
-        words = list(_WORD.finditer(phrase))[:_WORDS_MAX]
+        words = list(islice(_WORD.finditer(phrase), _WORDS_MAX))
         if not words:
             return
         phrase = phrase[words[0].start() : words[-1].end()]
@@ -40,9 +47,13 @@ class KnownPhrases(Generic[Meaning]):
 
     def find(self, text: str) -> Iterator[tuple[int, int, Meaning]]:
         """The start, end and meaning of the longest phrase at each word."""
+        if text.isascii() and self._lengths.keys().isdisjoint(_ASCII_WORD.findall(text.lower())):
+            return
         words = list(_WORD.finditer(text))
         for index, word in enumerate(words):
-            for length in sorted(self._lengths.get(_folded(word[0]), ()), reverse=True):
+            if not (lengths := self._lengths.get(_folded_word(word[0]))):
+                continue
+            for length in sorted(lengths, reverse=True):
                 end = words[min(index + length, len(words)) - 1].end()
                 phrase = text[word.start() : end]
                 meaning = self._in_any_case.get(_folded(phrase)) or self._as_spelled.get(phrase)

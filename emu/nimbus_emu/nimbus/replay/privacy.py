@@ -32,8 +32,10 @@ _EVERYDAY_NAMES = re.compile(
     "|price|wood|hill|stone|field|real|other|home|work|office|desk|family|support|can|sun|new",
     re.IGNORECASE,
 )
-# A shorter number is more often an amount than an id.
-_LONG_NUMBER = re.compile(r"(?<![0-9])(?<![0-9][.,])[0-9]{6,}(?![0-9]|[.,][0-9]{1,2}\b)")
+# A shorter number is more often an amount than an id. Starting with a digit makes the search fast.
+_LONG_NUMBER = re.compile(
+    r"[0-9](?<![0-9]{2})(?<![0-9][.,][0-9])[0-9]{5,}(?![0-9]|[.,][0-9]{1,2}\b)"
+)
 # The same number is written with and without its country and trunk prefix.
 _PHONE_DIGITS = 9
 
@@ -105,9 +107,11 @@ class Pseudonyms:
         taken, spans = bytearray(len(text)), []
         for start, end, private in self._private_spans(text):
             is_kept = self._keeps_names and private.kind in _NAMING_KINDS
-            if not is_kept and not any(taken[start:end]):
+            if not is_kept and taken.find(1, start, end) < 0:
                 taken[start:end] = b"\1" * (end - start)
                 spans.append((start, end, private))
+        if not spans:
+            return text
         parts, done = [], 0
         for start, end, private in sorted(spans):
             parts += [text[done:start], self._stand_in(private)]

@@ -74,6 +74,11 @@ _ANNOUNCED_PHONE = re.compile(
     r"(?P<number>[0-9](?:[ -]?[0-9]){6,13})(?!\w|[.,:][0-9])",
     re.IGNORECASE,
 )
+# Most texts hold nothing private, and these cheap signs spare them the searches above.
+_KEY_SIGN = re.compile(r"[\w-]{19}", re.ASCII)
+_KEY_WORD = re.compile("key|token|secret|pass|bearer")
+_DIGIT, _TWO_DIGITS = re.compile("[0-9]"), re.compile("[0-9]{2}")
+_ID_DIGITS_MIN, _PHONE_DIGITS_MIN = 5, 7
 _SIGNED_AMOUNT = re.compile(r"\+[0-9]+[.,][0-9]{1,2}(?![0-9]|\.[0-9])")
 _INTERNATIONAL = re.compile(r"\+ ?\(?[0-9]")
 
@@ -84,17 +89,23 @@ def _matches(kind: Kind, pattern: re.Pattern[str], text: str) -> Iterator[Found]
 
 def find_sensitive(text: str) -> Iterator[Found]:
     """They may overlap; the surer kinds come first."""
-    yield from _matches("key", _KEY, text)
-    yield from _matches("key", _ANNOUNCED_KEY, text)
+    digits = len(_DIGIT.findall(text))
+    if "://" in text or "-----BEGIN" in text or "eyJ" in text or _KEY_SIGN.search(text):
+        yield from _matches("key", _KEY, text)
+    if digits and _KEY_WORD.search(text.casefold()):
+        yield from _matches("key", _ANNOUNCED_KEY, text)
     if "@" in text:
         yield from _matches("email", _EMAIL, text)
-    yield from _matches("handle", _HANDLE, text)
-    if not re.search("[0-9]{2}", text):
+    if "@" in text or ".me/" in text:
+        yield from _matches("handle", _HANDLE, text)
+    if digits < 2 or not _TWO_DIGITS.search(text):
         return
-    yield from _matches("id", _ID, text)
-    if _INTERNATIONAL.search(text):
+    if digits >= _ID_DIGITS_MIN:
+        yield from _matches("id", _ID, text)
+    if "+" in text and _INTERNATIONAL.search(text):
         for match in PhoneNumberMatcher(text, None, Leniency.POSSIBLE):
             if not _SIGNED_AMOUNT.match(text, match.start):
                 yield Found("phone", match.start, match.end)
-    yield from _matches("phone", _NATIONAL_PHONE, text)
-    yield from _matches("phone", _ANNOUNCED_PHONE, text)
+    if digits >= _PHONE_DIGITS_MIN:
+        yield from _matches("phone", _NATIONAL_PHONE, text)
+        yield from _matches("phone", _ANNOUNCED_PHONE, text)
