@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from nimbus_emu.nimbus.replay.chat import Chat, Message
+from nimbus_emu.nimbus.replay.chat import NO_KNOWN_CONTENT, UNSUPPORTED, Chat, Message
 from nimbus_emu.nimbus.replay.json_fields import (
     Fields,
     as_fields,
@@ -16,6 +16,7 @@ from nimbus_emu.nimbus.replay.json_fields import (
 )
 from nimbus_emu.nimbus.replay.json_stream import JsonStream
 from nimbus_emu.nimbus.replay.recording import Recording
+from nimbus_emu.nimbus.replay.rich_text import read_rich_message
 from nimbus_emu.services.telegram.messages import Media
 
 _MEDIA: dict[str, Media] = {
@@ -27,9 +28,16 @@ _MEDIA: dict[str, Media] = {
     "animation": "video",
 }
 _NAME_KEYS = ("forwarded_from", "saved_from", "author", "actor", "inviter")
+_OTHER_CONTENT = (
+    *("poll", "location_information", "place_name", "contact_information", "todo_list", "dice"),
+    *("game_title", "invoice_information", "giveaway_information", "giveaway_results"),
+    *("paid_stars_amount", "self_destruct_period_seconds"),
+)
 
 
 def _text_of(text: Any) -> str:
+    if isinstance(text, str):
+        return as_string(text)
     parts = text if isinstance(text, list) else [text]
     return "".join(
         as_string(part.get("text") if isinstance(part, dict) else part) for part in parts
@@ -49,18 +57,27 @@ def _media_of(row: Fields) -> Media | None:
     return _MEDIA.get(as_string(row.get("media_type")), "document" if row.get("file") else None)
 
 
-def _message_of(row: Fields) -> Message:
+def _message_of(row: Fields, recording: Recording) -> Message:
+    if row.get("type") == "unsupported":
+        return UNSUPPORTED
+    text, media, unread = _text_of(row.get("text")), _media_of(row), ""
+    if row.get("rich_message") is not None:
+        rich, unread = read_rich_message(row["rich_message"], recording)
+        text = rich or text
+    elif not text and not media and row.keys().isdisjoint(_OTHER_CONTENT):
+        unread = NO_KNOWN_CONTENT
     local_date = _local_date_of(row)
     edited = as_string(row.get("edited"))
     return Message(
         as_string(str(row.get("from_id") or row.get("from"))),
         as_string(row.get("from")) or None,
         as_integer(row.get("date_unixtime")) or local_date,
-        _text_of(row.get("text")),
+        text,
         local_date,
-        _media_of(row),
+        media,
         # Old exports date the edit of an unedited message to the epoch, in local time.
         was_edited=bool(edited) and not edited.startswith(("1970", "1969")),
+        unread=unread,
     )
 
 
@@ -76,8 +93,8 @@ def _note_contact(contact: Fields, recording: Recording) -> None:
 
 
 def _note_people(row: Fields, recording: Recording) -> None:
-    names = [*map(row.get, _NAME_KEYS), *as_list(row.get("members"))]
-    recording.note_names(*map(as_string, filter(None, names)))
+    if names := [*filter(None, map(row.get, _NAME_KEYS)), *as_list(row.get("members"))]:
+        recording.note_names(*map(as_string, names))
     if "contact_information" in row:
         _note_contact(as_fields(row["contact_information"]), recording)
     for part in map(as_fields, as_list(row.get("text"))):
@@ -89,8 +106,15 @@ def read_messages(stream: JsonStream, recording: Recording) -> Chat:
     chat = recording.new_chat()
     for row in filter(None, map(as_fields, stream.values())):
         _note_people(row, recording)
+        number = as_integer(row.get("id"))
         if row.get("type") != "service":
-            recording.add(chat, _message_of(row))
+            message = _message_of(row, recording)
+            # With a peer, it replies to a message of another chat.
+            if "reply_to_message_id" in row and "reply_to_peer_id" not in row:
+                message = recording.as_reply(chat, message, as_integer(row["reply_to_message_id"]))
+            recording.add(chat, message, number=number)
+        elif row.get("action") == "topic_created" and number and number > 0:
+            chat.topics.add(number)
     return chat
 
 

@@ -44,6 +44,8 @@ class _Reader:
             self._explanation = "it is an answer of the Bot API without updates"
         elif "@type" in fields:
             self._explanation = "it holds TDLib objects, not Bot API updates"
+        elif self._updates.count:
+            self._recording.not_understood["JSON value(s) among the updates that are none"] += 1
 
     def _read_object(self, is_outermost: bool) -> Fields:
         """Streams the long lists, and returns the other members."""
