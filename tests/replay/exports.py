@@ -32,6 +32,11 @@ def imported(cli, path, *options):
     return load(Source("imported", result.stdout)).scenario
 
 
+def steps_of(cli, path, *options):
+    """Those that come from the chat."""
+    return [step for step in imported(cli, path, *options).steps if step.verb != "verify"]
+
+
 def turns_of(cli, path, *options):
     return [step.turn for step in imported(cli, path, *options).steps if step.turn]
 

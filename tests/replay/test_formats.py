@@ -13,6 +13,7 @@ from tests.replay.exports import (
     html_page,
     imported,
     message,
+    steps_of,
     turns_of,
     update,
 )
@@ -99,7 +100,7 @@ def test_updates_keep_edits_captions_groups_and_quoted_answers(cli, export):
         update(2, "That", "edited_message", chat=-5),
         update(3, new_chat_title="Oats", chat=-5),
     ]
-    photo, edit = imported(cli, export(updates)).steps
+    photo, edit = steps_of(cli, export(updates))
     assert (photo.turn.say, photo.turn.media, photo.turn.group) == ("This", "photo", "group-1")
     assert photo.name.endswith("Which one?")
     assert (edit.turn.say, edit.turn.edited) == ("That", True)

@@ -4,7 +4,15 @@ import json
 import pytest
 
 from nimbus_emu.language import yaml_source
-from tests.replay.exports import AWKWARD, BOT, HUMAN, bot_chat, imported, message, turns_of
+from tests.replay.exports import (
+    AWKWARD,
+    BOT,
+    HUMAN,
+    bot_chat,
+    message,
+    steps_of,
+    turns_of,
+)
 from tests.support import CORPUS, needs_corpus
 
 
@@ -18,14 +26,14 @@ def test_the_bots_answers_become_scripted_turns(cli, export):
         message(HUMAN, "Unanswered", 30),
         message(HUMAN, "Next day", 86_430),
     )
-    first, pause, second, jump, _ = imported(cli, export(chat, "utf-8-sig")).steps
+    first, pause, second, jump, _ = steps_of(cli, export(chat, "utf-8-sig"))
     assert (first.turn.say, first.turn.expect.reply) == ("/start now", "Hello.\n\nAsk away.")
     assert (pause.wait, jump.clock.seconds, second.turn.expect.reply) == (30_000_000, 86_400, None)
 
 
 def test_awkward_texts_survive_import_and_replay(cli, export, target):
     path = export(bot_chat(*(message(who, text) for text in AWKWARD for who in (HUMAN, BOT))))
-    turns = [step.turn for step in imported(cli, path).steps]
+    turns = [step.turn for step in steps_of(cli, path)]
     assert [turn.say for turn in turns] == [turn.expect.reply for turn in turns] == AWKWARD
     result = cli("replay", path, "--target", target)
     assert result.exit_code == 0, result.output
@@ -36,7 +44,7 @@ def test_an_unclear_bot_or_chat_is_asked_for(cli, export):
     path = export({"chats": {"list": [unclear, bot_chat()]}})
     assert "--chat ID:\n  5  Desk, 2 messages" in cli("import", path).output
     assert f"--bot ID:\n  {HUMAN}" in cli("import", path, "--chat", 5).output
-    assert imported(cli, path, "--chat", 5, "--bot", BOT).steps[0].turn.expect.reply == "Hello"
+    assert steps_of(cli, path, "--chat", 5, "--bot", BOT)[0].turn.expect.reply == "Hello"
 
 
 def test_media_and_edits_are_sent_and_answers_to_them_stay_visible(cli, export, target):
@@ -51,7 +59,7 @@ def test_media_and_edits_are_sent_and_answers_to_them_stay_visible(cli, export, 
             message(BOT, "Nice place."),
         )
     )
-    greeting, voice, photo, edit, location = imported(cli, path).steps
+    greeting, voice, photo, edit, location = steps_of(cli, path)
     assert (voice.turn.transcript, voice.turn.expect.reply) == ("(spoken words)", "I heard you.")
     assert (photo.turn.media, photo.turn.expect.reply) == ("photo", "A fern.")
     assert (edit.turn.say, edit.turn.edited, edit.turn.has("expect")) == (

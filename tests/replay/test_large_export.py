@@ -14,14 +14,20 @@ print(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
 """
 
 
-def import_measured(folder, count):
-    rows = [message((HUMAN, BOT)[number % 2], f"Line {number}") for number in range(count)]
+def import_measured(folder, count, text="Line"):
+    rows = [message((HUMAN, BOT)[number % 2], f"{text} {number}") for number in range(count)]
     export, scenario = folder / "result.json", folder / "chat.yaml"
     export.write_text(json.dumps(bot_chat(*rows)))
     command = [sys.executable, "-c", MEASURED, "import", export, "-o", scenario]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert scenario.read_text().count("- turn:") == count // 2
+    assert scenario.read_text().count(" turn:") == count // 2
     return int(done.stdout), done.stderr
+
+
+def test_texts_of_15_million_characters_take_under_300_mb(tmp_path):
+    peak_kb, notes = import_measured(tmp_path, 2, "ab " * 5_000_000)
+    assert peak_kb < 300_000
+    assert "2 text(s) of more than 100,000 characters" in notes
 
 
 def test_100_000_messages_take_hardly_more_memory_than_1000(tmp_path):

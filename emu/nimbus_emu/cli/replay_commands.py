@@ -61,6 +61,8 @@ def _read(file: Path) -> Iterator["Recording"]:
     numbers = count(1)
     with closing(Recording(lambda: _show_progress("Read", next(numbers)))) as recording:
         read_export(file, recording)
+        for doubt in recording.doubts(recording.chats):
+            click.echo(doubt, err=True)
         yield recording
 
 

@@ -59,13 +59,17 @@ def _key(key: Any) -> str:
     return _scalar(key, in_flow=True)
 
 
+def _needs_a_block(value: Any) -> bool:
+    return type(value) is dict or (type(value) is str and not value.isprintable())
+
+
 def _block(mapping: dict[str, Any], indent: str) -> str:
     text = ""
     for key, value in mapping.items():
         text += f"{indent}{_key(key)}:"
         if type(value) is not dict:
             text += f" {_scalar(value, in_flow=False)}\n"
-        elif dict in map(type, value.values()):
+        elif any(map(_needs_a_block, value.values())):
             text += f"\n{_block(value, indent + '  ')}"
         else:
             pairs = [f"{_key(name)}: {_scalar(each, in_flow=True)}" for name, each in value.items()]

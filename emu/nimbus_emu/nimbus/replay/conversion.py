@@ -25,6 +25,8 @@ _CONVERSATION_BYTES = 12_000
 _PROMPT_BUDGET = 32_768
 # The first answered turn keeps a little internal heap, and it need not be the first turn.
 _FIRST_ANSWER_BYTES = 128
+# The firmware remembers in which topic of a forum to answer, in about 100 bytes.
+_FORUM_BYTES = 128
 _PRIVACY_NOTES: dict[Privacy, str] = {
     "full": "Known names, ids, phone numbers, e-mail addresses and keys are replaced.",
     "keep_names": "Names and ids are real. Phone numbers, e-mail addresses and keys are replaced.",
@@ -50,7 +52,7 @@ class Plan:
     snapshots: str | None = None
 
 
-def _header(plan: Plan, writer: StepWriter) -> str:
+def _header(plan: Plan, writer: StepWriter, doubts: list[str]) -> str:
     lines = [
         "Imported from a Telegram export. Read the texts before sharing this.",
         _PRIVACY_NOTES[plan.privacy],
@@ -67,6 +69,7 @@ def _header(plan: Plan, writer: StepWriter) -> str:
         "Sent without their pause: {} message(s) with no date from 1971 to 2070.": writer.undated,
     }
     lines += [form.format(count) for form, count in counts.items() if count]
+    lines += doubts
     if not writer.turns:
         lines.append("No message of a person can be replayed, so this only starts the device.")
     return "".join(f"# {line}\n" for line in lines)
@@ -80,13 +83,14 @@ def _limits(plan: Plan, writer: StepWriter) -> Data:
         + _INDEX_BYTES_PER_TURN * writer.turns
         + 2 * writer.longest_exchange_bytes
     )
-    growth = {"internal": _FIRST_ANSWER_BYTES, "psram": f"{math.ceil(kept / 1000)} KB"}
+    internal = _FIRST_ANSWER_BYTES + _FORUM_BYTES * writer.has_topics
+    growth = {"internal": internal, "psram": f"{math.ceil(kept / 1000)} KB"}
     return {"heap_floor": _HEAP_FLOOR, "heap_growth": growth}
 
 
 def _head(plan: Plan, cast: Cast, writer: StepWriter) -> str:
     device = {"clock": writer.start, "allow": cast.allowed, "state": plan.state}
-    return _header(plan, writer) + as_yaml(
+    return as_yaml(
         {
             "name": "Replay of a Telegram chat",
             "device": {key: value for key, value in device.items() if value},
@@ -121,7 +125,8 @@ def scenario_pieces(
         has_steps = body.tell() > 0
         if plan.period.is_limited and not has_steps and not writer.left_out:
             raise _empty_period(recording.messages(plan.chat))
-        yield _head(plan, cast, writer) + ("steps:\n" if has_steps else "steps: []\n")
+        header = _header(plan, writer, recording.doubts([plan.chat]))
+        yield header + _head(plan, cast, writer) + ("steps:\n" if has_steps else "steps: []\n")
         body.seek(0)
         if writer.consultations:
             yield as_further_steps([{"verify": "prompts"}])

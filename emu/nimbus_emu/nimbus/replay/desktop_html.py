@@ -10,8 +10,8 @@ from lxml import etree
 from nimbus_emu.errors import BadInput
 from nimbus_emu.nimbus.replay.chat import NO_KNOWN_CONTENT, UNSUPPORTED, Message
 from nimbus_emu.nimbus.replay.html_dates import dates_of
-from nimbus_emu.nimbus.replay.json_stream import VALUE_CHARACTERS_MAX
 from nimbus_emu.nimbus.replay.json_export import HOW_TO_EXPORT
+from nimbus_emu.nimbus.replay.json_stream import VALUE_CHARACTERS_MAX
 from nimbus_emu.nimbus.replay.recording import Recording
 from nimbus_emu.services.telegram.messages import Media
 

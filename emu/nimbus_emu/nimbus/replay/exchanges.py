@@ -31,7 +31,7 @@ class Exchange:
             self.answer += self._separator + message.text
             # A full message is the first part of a longer answer.
             self._separator = "" if len(message.text) == TELEGRAM_TEXT_MAX else "\n\n"
-        else:
+        elif not message.unread:
             self.textless_answers += 1
 
 
