@@ -245,3 +245,8 @@ def test_a_message_past_the_limit_is_refused(cli, export, monkeypatch, form):
             "import", export(bot_chat(message(HUMAN, text)) if form == "JSON" else data), "--list"
         )
         assert (result.exit_code, "limit" in result.output) == (exit_code, bool(exit_code))
+
+
+def test_a_message_of_endless_tags_is_refused(cli, export):
+    result = cli("import", export(html_page(html_message("Ada", "a\n" * 300_000))))
+    assert (result.exit_code, "200,000 tags" in result.output) == (2, True)

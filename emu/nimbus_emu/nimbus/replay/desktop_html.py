@@ -18,6 +18,8 @@ from nimbus_emu.services.telegram.messages import Media
 Element = etree._Element
 
 _CHUNK = 65_536
+# In one message. Each takes some 300 bytes of memory.
+_TAGS_MAX = 200_000
 _MEDIA: dict[str, Media] = {
     "media_voice_message": "voice",
     "sticker_wrap": "sticker",
@@ -85,7 +87,8 @@ class HtmlChat:
         self._chat.id = len(recording.chats)
         self._sender = ""
         self._has_history = False
-        self._since_last_message = 0
+        # Read since the last message ended.
+        self._characters = self._tags = 0
         self.linked_pages: set[str] = set()
 
     def read_page(self, name: str, file: TextIO) -> None:
@@ -94,10 +97,7 @@ class HtmlChat:
         self._has_history, ending = False, ""
         while chunk := file.read(_CHUNK):
             ending = (ending + chunk)[-_CHUNK:]
-            self._since_last_message += len(chunk)
-            if self._since_last_message > VALUE_CHARACTERS_MAX:
-                limit = f"the limit of {VALUE_CHARACTERS_MAX:,} characters"
-                raise BadInput(f"{name}: one message is longer than {limit}")
+            self._check_size(name, chunk)
             parser.feed(chunk)
             self._take_events(parser)
         with suppress(etree.XMLSyntaxError):
@@ -108,6 +108,13 @@ class HtmlChat:
         if "</html>" not in ending.lower():
             raise BadInput(f"{name}: the file is cut off")
         self._find_sides()
+
+    def _check_size(self, name: str, chunk: str) -> None:
+        self._characters += len(chunk)
+        self._tags += chunk.count("<")
+        if self._characters > VALUE_CHARACTERS_MAX or self._tags > _TAGS_MAX:
+            limit = f"the limit of {VALUE_CHARACTERS_MAX:,} characters or {_TAGS_MAX:,} tags"
+            raise BadInput(f"{name}: one message is longer than {limit}")
 
     def _take_events(self, parser: etree.HTMLPullParser) -> None:
         for _, element in cast("Iterable[tuple[str, Element]]", parser.read_events()):
@@ -123,7 +130,7 @@ class HtmlChat:
                     self._add(element)
                 else:
                     self._note_service(element)
-                self._since_last_message = 0
+                self._characters = self._tags = 0
                 # What is read goes, so that a page of any length fits.
                 element.clear()
                 if (history := element.getparent()) is not None:
