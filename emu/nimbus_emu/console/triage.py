@@ -10,34 +10,51 @@ CrashKind = Literal[
     "boot_loop", "reset",
 ]  # fmt: skip
 
-_GURU = r"Guru Meditation Error.{0,40}"
+# A log may start, or lose bytes, in the middle of the panic's first line.
+_GURU = r"(?:Guru Meditation Error|panic'ed(?= \()).{0,40}"
+# The allocator asserts only about its own blocks and the pointers that it is given.
+_ALLOCATOR = r"(?:(?:heap_)?tlsf\w*\.[ch]|multi_heap\w*\.c)\b"
 _CAUSES: dict[CrashKind, re.Pattern[str]] = {
     "task_wdt": re.compile(r"Task watchdog got triggered"),
     "int_wdt": re.compile(_GURU + r"Interrupt wdt timeout"),
     "stack_overflow": re.compile(
         r"A stack overflow in task (.{1,40}?) has been detected"
         r"|Stack canary watchpoint triggered \((.{1,40}?)\)"
-        rf"|{_GURU}\(Stack protection fault\)"
+        rf"|{_GURU}\(Stack protection fault\)|Stack smashing protect failure"
     ),
-    "heap_corruption": re.compile(r"CORRUPT HEAP"),
+    "heap_corruption": re.compile(
+        rf"CORRUPT HEAP|assert failed: \S{{1,80}} {_ALLOCATOR}"
+        rf"|assertion \".{{0,500}}\" failed: file .{{0,300}}{_ALLOCATOR}"
+        r"|assert.{0,200} pointer is outside heap areas"
+    ),
     "assert": re.compile(r"assert failed:|assertion \".{0,500}\" failed"),
-    "abort": re.compile(r"abort\(\) was called|ESP_ERROR_CHECK failed"),
-    "load_prohibited": re.compile(_GURU + r"\((?:LoadProhibited|Load access fault)\)"),
-    "store_prohibited": re.compile(_GURU + r"\((?:StoreProhibited|Store access fault)\)"),
-    "exception": re.compile(r"Guru Meditation Error"),
+    "abort": re.compile(r"abort\(\) was called|ESP_ERROR_CHECK failed|Mem alloc fail\. size 0x"),
+    "load_prohibited": re.compile(_GURU + r"(?:LoadProhibited|Load access fault)"),
+    "store_prohibited": re.compile(_GURU + r"(?:StoreProhibited|Store access fault)"),
+    "exception": re.compile(_GURU),
     "brownout": re.compile(r"Brownout detector was triggered"),
-    # The number alone could be any sensor's reading.
+    # The number alone could be any sensor's reading. mbedTLS 4 returns PSA's -141, which is
+    # so small that it must also stand where a result does.
     "tls_alloc_failed": re.compile(
         r"(?:ssl|SSL|tls|TLS).{0,200}(?:-0x7[fF]00|-32512)\b|SSL - Memory allocation failed"
+        r"|(?:ssl|SSL|tls|TLS).{0,200}(?:-0x0{0,2}8[dD]|(?:returned|error|failed)\W{1,3}-141)\b"
     ),
 }
-_ANY_CAUSE = re.compile("|".join(cause.pattern for cause in _CAUSES.values()))
+# Every line of every run is searched, and few hold any of these words.
+_HINT = re.compile(
+    r"watchdog|Guru|panic'ed|tack |CORRUPT|assert|abort|failed|Mem alloc|Brownout"
+    r"|-0x|-32512|-141"
+)
 _TASK = re.compile(r" - (\S.{0,40}?) \(CPU |Detected in task \"(.{1,40}?)\"")
 _RUNNING = re.compile(r"task_wdt: CPU ([0-9]): (.{1,40})")
 _FRAME = re.compile(r"(0x[0-9a-fA-F]{8}):0x[0-9a-fA-F]{8}")
 # RISC-V chips print no backtrace, only the program counter and the return address.
 _RISCV_FRAMES = re.compile(r"MEPC +: (0x[0-9a-fA-F]{8}) +RA +: (0x[0-9a-fA-F]{8})")
 RESET_BANNER = re.compile(r"\brst:0x[0-9a-f]+ \(")
+_ANY_DEATH = re.compile(
+    "|".join(cause.pattern for kind, cause in _CAUSES.items() if kind != "tls_alloc_failed")
+    + rf"|ESP-ROM:esp32|{RESET_BANNER.pattern}"
+)
 
 
 @dataclass(eq=False)
@@ -71,14 +88,18 @@ class Triage:
         if RESET_BANNER.search(line):
             self.panic = None
             return
-        cause = _cause_in(line)
+        cause = cause_in(line)
         if cause and not (self.panic and self._explains_more):
-            self.crashes.append(cause)
-            self.panic = cause if cause.is_fatal else None
-            # The task watchdog may only warn, and what comes later is then a crash of its own.
-            self._explains_more, self._is_in_backtrace = cause.kind != "task_wdt", False
+            self.begin(cause)
         elif self.panic:
             self._add_detail(self.panic, line, cause)
+
+    def begin(self, crash: Crash) -> None:
+        """The lines that follow are this crash's."""
+        self.crashes.append(crash)
+        self.panic = crash if crash.is_fatal else None
+        # The task watchdog may only warn, and what comes later is then a crash of its own.
+        self._explains_more, self._is_in_backtrace = crash.kind != "task_wdt", False
 
     def _add_detail(self, crash: Crash, line: str, cause: Crash | None) -> None:
         # A stack canary is reported as a debug exception, and explained a line later.
@@ -111,8 +132,14 @@ class Triage:
             crash.backtrace = [address.lower() for address in registers.groups()]
 
 
-def _cause_in(line: str) -> Crash | None:
-    for kind, pattern in _CAUSES.items() if _ANY_CAUSE.search(line) else ():
+def cause_in(line: str) -> Crash | None:
+    for kind, pattern in _CAUSES.items() if _HINT.search(line) else ():
         if match := pattern.search(line):
             return Crash(kind, next(filter(None, match.groups()), None), evidence=line.strip())
     return None
+
+
+def start_of_death(text: str) -> int | None:
+    """Where the first panic or reset begins, in a text that one may have cut short."""
+    match = _ANY_DEATH.search(text)
+    return match.start() if match else None

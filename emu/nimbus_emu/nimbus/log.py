@@ -9,9 +9,12 @@ from typing import NamedTuple
 from nimbus_emu.console import heap_trace
 from nimbus_emu.console.heap_trace import HeapTrace
 from nimbus_emu.console.monitor import Boot, Line, Monitor
+from nimbus_emu.console.triage import start_of_death
 
 READY_LINE = "^READY mode="
 _FRAME = re.compile(r"(REPLY|PROMPT BEGIN) len=([0-9]{1,6})")
+# A frame is one write, so it takes no longer than its bytes at 115,200 baud, and a host's pause.
+_BYTE_US, _PAUSE_US = 87, 2_000_000
 _REPLY_HEAD = re.compile(rb"ORCH REPLY \[([^\]]*)\]: ")
 _TURN_END = re.compile(r"I \([0-9]+\) agent: turn end chat=(\S+)(?: ref=(\S+))? outcome=(\S+)")
 _TURN_BEGIN = re.compile(r"I \([0-9]+\) agent: turn begin chat=(\S+)")
@@ -48,6 +51,7 @@ class NimbusMonitor(Monitor):
     def __init__(self, ready_line: str = READY_LINE) -> None:
         super().__init__(ready_line)
         self._frame: tuple[bool, int] | None = None
+        self._frame_began_us = 0
         self.outcome_of_update: dict[str, str] = {}
         self.syntheses: list[EndedTurn] = []
 
@@ -80,7 +84,12 @@ class NimbusMonitor(Monitor):
             self._frame = None if b"\n" in self._pending else self._frame
             return self._frame is None
         start = head.end() if head else 0
-        if len(self._pending) < start + length + 2:
+        end = self._pending[start + length : start + length + 2]
+        is_late = now_us - self._frame_began_us > length * _BYTE_US + _PAUSE_US
+        is_suspect = is_late or (len(end) == 2 and end != b"\r\n")
+        if is_suspect and self._take_cut_frame(start + length, now_us):
+            return True
+        if len(end) < 2:
             return False
         body, self._pending = self._pending[: start + length], self._pending[start + length + 2 :]
         self._frame = None
@@ -89,9 +98,20 @@ class NimbusMonitor(Monitor):
             self.boot.replies[head[1].decode()].append(body[start:].decode(errors="replace"))
         return True
 
+    def _take_cut_frame(self, size: int, now_us: int) -> bool:
+        """A device that dies in the middle of a frame fills the rest with its panic."""
+        # Latin-1 keeps the offsets, and the panic's first line may reach beyond the frame.
+        cut = start_of_death(self._pending.decode("latin-1"))
+        if cut is None or cut >= size + 2:
+            return False
+        body, self._pending, self._frame = self._pending[:cut], self._pending[cut:], None
+        self.lines.append(Line(now_us, body.decode(errors="replace"), is_quoted=True))
+        return True
+
     def _interpret(self, text: str) -> None:
         if frame := _FRAME.fullmatch(text):
             self._frame = frame[1] == "REPLY", int(frame[2])
+            self._frame_began_us = self.lines[-1].time_us
         elif begun := _TURN_BEGIN.match(text):
             # What came between turns was a sub-agent's result.
             self.boot.replies.pop(begun[1], None)
