@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from nimbus_emu.console.reset_reasons import ResetCause, reset_cause
 from nimbus_emu.console.triage import RESET_BANNER, Crash, Triage
 
 _BOOT_LOOP_RESETS = 4
@@ -122,7 +123,7 @@ class Monitor:
 
     def _interpret(self, text: str) -> None:
         if RESET_BANNER.search(text):
-            self._note_reset()
+            self._note_reset(text)
         elif self._restart_line.search(text):
             self._is_reset_due, self.boot.is_ready = True, False
         elif not self.boot.is_ready and self._ready_line.search(text):
@@ -132,12 +133,13 @@ class Monitor:
     def _note_lowest_heap(self, figure: int) -> None:
         self.lowest_heap = figure if self.lowest_heap is None else min(figure, self.lowest_heap)
 
-    def _note_reset(self) -> None:
+    def _note_reset(self, banner: str) -> None:
         self.boot_count += 1
         if not self._is_reset_due:
             self._resets_since_ready += 1
             if not self.is_panicking:
-                self.crashes.append(Crash("reset"))
+                is_brownout = reset_cause(banner) is ResetCause.SUPPLY
+                self.crashes.append(Crash("brownout" if is_brownout else "reset"))
             if self._resets_since_ready == _BOOT_LOOP_RESETS:
                 self.crashes.append(Crash("boot_loop"))
         self._is_reset_due, self.boot = False, self._new_boot()
