@@ -70,6 +70,7 @@ def test_each_shape_is_one_named_crash(report, name):
     [crash] = result["crashes"]
     assert (crash["kind"], crash["task"], " ".join(crash["backtrace"])) == ANSWERS[name]
     assert result["signs"] == []
+    assert crash["evidence"] in log_of(name).splitlines()[crash["line"] - 1]
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,9 @@ class _Reader:
     def feed(self, number: int, line: str) -> None:
         if "0x" in line and (frame := decoded_frame(line)):
             self.diagnosis.places.setdefault(*frame)
-        if self._report and self._report[1].take(line):
+        if self._report and (open_report := self._report[1]).take(line):
+            if open_report.crash.evidence == line.strip():
+                self._report = number, open_report
             return
         self._end_report()
         if report := report_from(line, is_first=number == 1):
