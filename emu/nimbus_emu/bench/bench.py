@@ -10,11 +10,11 @@ from nimbus_emu.bench.rig import CONSOLE_TIMEOUT, HTTP_TIMEOUT, Rig
 from nimbus_emu.bench.transcript import Transcript
 from nimbus_emu.bench.warnings import warn
 from nimbus_emu.console.monitor import Boot
-from nimbus_emu.errors import CheckFailed, Location
+from nimbus_emu.errors import BadInput, CheckFailed, Location
 from nimbus_emu.language.canned import Hosts
 from nimbus_emu.language.document import BaseDevice, default_firmware
 from nimbus_emu.language.expectations import is_matcher
-from nimbus_emu.language.values import SECOND, ClockChange
+from nimbus_emu.language.values import DATES, SECOND, ClockChange
 from nimbus_emu.targets.base import Backend, Hardware
 from nimbus_emu.wire.http import Request, Response
 
@@ -106,6 +106,8 @@ class Bench(Rig):
         if change.is_relative and self.date_at_zero is None:
             raise CheckFailed("the clock is unset, so it cannot jump; give a date")
         date = change.seconds + (self.date() if change.is_relative else 0)
+        if date not in DATES:
+            raise BadInput("this jump takes the clock outside the years 1971 to 2999")
         self.date_at_zero = date - self.target.now_us // SECOND
         self.firmware.set_date(date)
 

@@ -1,6 +1,7 @@
 """Turns a mismatch into a failure that says what was expected and what happened."""
 
 import json
+import re
 from typing import Any
 
 from nimbus_emu.bench.warnings import warn
@@ -8,7 +9,10 @@ from nimbus_emu.errors import CheckFailed, Location
 from nimbus_emu.language.blind_spots import blind_spots
 from nimbus_emu.language.matching import ABSENT, Mismatch, find_mismatch
 
+WHOLE_PROMPT_HINT = "`run --html FILE` shows the whole prompt, by section."
 _SHOWN_MAX = 600
+_NEEDLE_MAX, _LIKE_MIN, _LIKE_ENOUGH = 200, 8, 20
+_HEADING, _HEADINGS_MAX = re.compile(r"(?m)^(?:## |\[(?=[A-Z ]+\]$))([^\]\n]{1,40})"), 20
 _WORDING = {
     "contains": "something that contains ",
     "not_contains": "nothing that contains ",
@@ -38,13 +42,29 @@ def first_difference(left: Any, right: Any) -> int:
     return next((at for at, (ours, theirs) in pairs if ours != theirs), 0)
 
 
-def _focus(mismatch: Mismatch) -> int:
+def _focus(mismatch: Mismatch) -> int | None:
+    """Where the reader wants to look. None when no part of the value is like what was expected."""
     if mismatch.matcher in ("", "equals"):
         return first_difference(mismatch.expected, mismatch.actual)
-    whole, needle = _as_json(mismatch.actual), _as_json(str(mismatch.expected))[1:-1]
-    # The longest beginning of the needle that does occur is where the reader wants to look.
-    places = (whole.find(needle[:size]) for size in range(min(len(needle), 200), 3, -1))
-    return next((at for at in places if at >= 0), 0)
+    whole = _as_json(mismatch.actual).lower()
+    needle = _as_json(str(mismatch.expected))[1:-1][:_NEEDLE_MAX].lower()
+    least = min(max(_LIKE_MIN, len(needle) // 2), _LIKE_ENOUGH, len(needle))
+    for size in range(len(needle), least - 1, -1):
+        for part in (needle[:size], needle[-size:]):
+            if (at := whole.find(part)) >= 0:
+                return at
+    return None
+
+
+def _actual(name: str, mismatch: Mismatch, focus: int | None) -> str:
+    text = mismatch.actual
+    if name != "prompt" or not isinstance(text, str) or len(text) <= _SHOWN_MAX:
+        return show(text, focus or 0)
+    if focus is not None or mismatch.matcher not in ("contains", "matches"):
+        return f"{show(text, focus or 0)}\n{WHOLE_PROMPT_HINT}"
+    headings = ", ".join(_HEADING.findall(text)[:_HEADINGS_MAX]) or "none"
+    summary = f"nothing like it in {len(text):,} characters\nsections: {headings}"
+    return f"{summary}\n{WHOLE_PROMPT_HINT}"
 
 
 def check(name: str, expected: Any, actual: Any, at: Location) -> None:
@@ -53,11 +73,10 @@ def check(name: str, expected: Any, actual: Any, at: Location) -> None:
     expected = {"equals": {}} if expected == {} else expected
     if mismatch := find_mismatch(expected, actual, (name,)):
         focus = _focus(mismatch)
-        hint = "\n`run --html FILE` shows the whole prompt, by section." * (name == "prompt")
         raise CheckFailed(
             f"{'.'.join(map(str, mismatch.at))} is not as expected\n"
-            f"expected: {_WORDING.get(mismatch.matcher, '')}{show(mismatch.expected, focus)}\n"
-            f"actual:   {show(mismatch.actual, focus)}{hint}",
+            f"expected: {_WORDING.get(mismatch.matcher, '')}{show(mismatch.expected, focus or 0)}\n"
+            f"actual:   {_actual(name, mismatch, focus)}",
             (*at, *mismatch.at),
         )
     for spot in blind_spots(expected, actual, (name,)):

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field
 from nimbus_emu.bench.firmware import Firmware
 from nimbus_emu.bench.rig import CONSOLE_TIMEOUT, Rig
 from nimbus_emu.console.monitor import Line, Monitor, plain
+from nimbus_emu.console.patterns import UserPattern
 from nimbus_emu.errors import CheckFailed
 from nimbus_emu.language.document import validate_source
 from nimbus_emu.language.values import Node, OneOf, Text, problem
@@ -96,7 +97,7 @@ def read_profile(path: Path) -> Dialect:
 class _ProfiledMonitor(Monitor):
     def __init__(self, profile: _Profile) -> None:
         super().__init__(profile.ready, profile.restarting)
-        self._heap_line = re.compile(profile.heap.line) if profile.heap else None
+        self._heap_line = UserPattern(profile.heap.line) if profile.heap else None
         # The last that each figure was printed as.
         self.figures: dict[str, int] = {}
         self._always_echoes = profile.echo
@@ -121,6 +122,9 @@ class _ProfiledMonitor(Monitor):
             for name, value in found.items()
             if re.fullmatch("[0-9]{1,12}", value)
         }
+
+    def _compile(self, pattern: str) -> UserPattern:
+        return UserPattern(pattern)
 
     def _interpret(self, text: str) -> None:
         if echoed := [each for each in self._unechoed if text.strip().endswith(each)]:
@@ -171,7 +175,7 @@ class ProfiledFirmware(Firmware):
         monitor, start = self.rig.monitor, len(self.rig.monitor.lines)
 
         def is_answered() -> bool:
-            return any(re.search(pattern, line.text) for line in monitor.said_since(start))
+            return any(UserPattern(pattern).search(line.text) for line in monitor.said_since(start))
 
         self.rig.send_line(send)
         if not self.rig.timeline.wait(is_answered, CONSOLE_TIMEOUT):

@@ -73,6 +73,7 @@ def check_turn(file: Path, choice: Choice, as_json: bool) -> None:
     """Parse one orch_turn on the device, and say what was dropped or cut. FILE may be -."""
     from nimbus_emu.bench.bench import Bench
     from nimbus_emu.nimbus.device import Device
+    from nimbus_emu.nimbus.parse_changes import unnoted_changes
     from nimbus_emu.wire.http import Request
 
     text = read_bytes(file, choice.project.limit("http_body"))
@@ -89,6 +90,8 @@ def check_turn(file: Path, choice: Choice, as_json: bool) -> None:
             answer = response.text if response else bench.monitor.text_since(-15)
             raise CheckFailed(f"the device did not parse the turn:\n{answer}")
     parsed = response.data
+    if parsed["ok"]:
+        parsed["notes"] += unnoted_changes(text, parsed["turn"], parsed["notes"])
     click.echo(json.dumps(parsed) if as_json else printable(_describe_parse(parsed)))
     if not as_json:
         click.echo(f"Target {backend.name} ran {backend.firmware}.")

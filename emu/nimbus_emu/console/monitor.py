@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from nimbus_emu.console.patterns import UserPattern
 from nimbus_emu.console.reset_reasons import ResetCause, reset_cause
 from nimbus_emu.console.triage import RESET_BANNER, Crash, Triage
 
@@ -46,7 +47,7 @@ class Monitor:
     QUOTE_HEADS: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, ready_line: str, restart_line: str = "^REBOOTING$") -> None:
-        self._ready_line, self._restart_line = re.compile(ready_line), re.compile(restart_line)
+        self._ready_line, self._restart_line = map(self._compile, (ready_line, restart_line))
         self._triage = Triage()
         self._pending = b""
         self._is_reset_due = False
@@ -108,6 +109,9 @@ class Monitor:
     def figures_in(self, text: str) -> dict[str, int]:
         """What a line says of the heap, by names such as `heap`, `minheap` and `largest`."""
         return {}
+
+    def _compile(self, pattern: str) -> re.Pattern[str] | UserPattern:
+        return re.compile(pattern)
 
     def _new_boot(self) -> Boot:
         return Boot()

@@ -1,10 +1,10 @@
 """Compares what happened with what a scenario expects."""
 
 import json
-import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from nimbus_emu.console.patterns import UserPattern
 from nimbus_emu.errors import Location
 from nimbus_emu.language.expectations import is_matcher
 from nimbus_emu.language.yaml_source import as_text
@@ -53,7 +53,7 @@ def _holds(actual: Any, needle: Any) -> bool:
 def _matches(pattern: Any, actual: Any) -> bool:
     if isinstance(actual, dict | list):
         actual = json.dumps(actual, ensure_ascii=False)
-    return isinstance(actual, str) and re.search(as_text(pattern), actual) is not None
+    return isinstance(actual, str) and UserPattern(as_text(pattern)).search(actual) is not None
 
 
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {

@@ -38,6 +38,7 @@ _UNITS_US = {
     for name in names.split()
 }
 _DURATION_MAX = 36_500 * _UNITS_US["d"]
+DATES = range(*(int(datetime(year, 1, 1, tzinfo=UTC).timestamp()) for year in (1971, 3000)))
 _BYTES = {"": 1, "b": 1, "kb": 1000, "kib": 1024, "mb": 1000**2, "mib": 1024**2}
 _AMOUNT = re.compile(r"\s*([0-9]{1,15}(?:\.[0-9]{1,15})?)\s*([a-z]*)\s*")
 _ANY_SCALAR = ["string", "number", "boolean"]

@@ -18,7 +18,12 @@ from pydantic import (
 from nimbus_emu.language.document import BaseDevice
 from nimbus_emu.language.values import Size, Text, as_list, problem
 from nimbus_emu.nimbus.firmware_options import OfTheFirmware, options_model
-from nimbus_emu.nimbus.seeding import SeededFact, SeededFile, SeededHistory, seeded_files
+from nimbus_emu.nimbus.seeding import (
+    FileContent,
+    SeededFact,
+    SeededHistory,
+    seeded_files,
+)
 from nimbus_emu.nimbus.settings import Settings
 from nimbus_emu.plugins import current_project
 from nimbus_emu.targets.base import Capability, Hardware
@@ -63,7 +68,7 @@ class Device(BaseDevice):
         BeforeValidator(as_list, json_schema_input_type=TurnProvider | list[TurnProvider]),
     ] = ["openai"]
     """Who takes the turns. A list gives the order of failover."""
-    files: dict[str, Text | SeededFile] = {}
+    files: dict[str, FileContent] = {}
     """What its file store holds, by project/name: a text, or {size}."""
     settings: Settings = {}
     """What the owner has set, by the names of POST /api/orch."""

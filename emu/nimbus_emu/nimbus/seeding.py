@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Protocol, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from nimbus_emu.language.document import DEFAULT_START
-from nimbus_emu.language.values import Duration, Node, Size, Text, problem
+from nimbus_emu.language.values import Duration, Node, Size, Text, parse_text, problem
 from nimbus_emu.nimbus.embedder import Embedder
 from nimbus_emu.nimbus.stand_ins import embedder_named
 from nimbus_emu.plugins import Project, current_project
@@ -36,6 +36,18 @@ class SeededFact(Node):
 
 class SeededFile(Node):
     size: Annotated[Size, Field(ge=16, le=8 * 2**20)]
+
+
+def _text_or_file(value: Any) -> "str | SeededFile":
+    """A plain union would report only why the value is no text."""
+    return (
+        SeededFile.model_validate(value)
+        if isinstance(value, dict | SeededFile)
+        else parse_text(value)
+    )
+
+
+FileContent = Annotated[Text | SeededFile, BeforeValidator(_text_or_file)]
 
 
 class SeededHistory(Node):

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from nimbus_emu.bench.checks import WHOLE_PROMPT_HINT
 from nimbus_emu.bench.suite import Result
 from nimbus_emu.console.heap_owners import describe
 from nimbus_emu.reports.heap_chart import duration, lay_out
@@ -31,7 +32,8 @@ def _visible(value: object) -> object:
 
 
 def _without_what_is_drawn(message: str) -> str:
-    """The page has the serial log and the heap's owners. A backtrace and the tasks stay."""
+    """The page itself has the prompts, the serial log and the heap's owners."""
+    message = message.replace(f"\n{WHOLE_PROMPT_HINT}", "")
     problem, has_tail, rest = message.rpartition("\nserial tail:\n")
     if not has_tail:
         return message
