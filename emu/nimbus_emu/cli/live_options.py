@@ -26,7 +26,7 @@ _OPTIONS = (
         click.option(
             f"--{service}",
             metavar="URL",
-            help=f"Where that service is. Its secret is read from {variable}.",
+            help=f"Use the real service at URL, with the secret in {variable}.",
         )
         for service, variable in SECRET_VARIABLES.items()
     ),

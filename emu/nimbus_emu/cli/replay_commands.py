@@ -146,7 +146,9 @@ def _pin_prompts(scenario: Path, choice: Choice) -> None:
 
 @click.command("import")
 @click.argument("file", type=PATH)
-@click.option("-o", "--output", type=PATH, metavar="FILE", help="[default: standard output]")
+@click.option(
+    "-o", "--output", type=PATH, metavar="FILE", help="Write here, not to standard output."
+)
 @import_options
 @click.option("--list", "lists", is_flag=True, help="List the chats instead.")
 @click.option("--json", "as_json", is_flag=True, help="With --list: the messages too, as JSON.")

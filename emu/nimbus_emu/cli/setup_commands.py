@@ -78,6 +78,7 @@ def native(firmware: Path | None, sanitize: bool, races: bool = False) -> None:
     type=click.Choice(["qemu", "wokwi", "board"]),
     default="qemu",
     show_default=True,
+    help="Where the image will run.",
 )
 @click.option(
     "-o", "--output", type=PATH, metavar="DIR", help="Copy the image and its ELF file here."

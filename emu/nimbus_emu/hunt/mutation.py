@@ -21,7 +21,7 @@ from nimbus_emu.targets import workshop
 from nimbus_emu.targets.base import Backend
 
 # A mutant can keep the device busy for ever, in ways that its own watchdog does not see.
-_SLOWDOWN_MAX, _SECONDS_MIN = 20, 30
+_SLOWDOWN_MAX, _SECONDS_MIN = 8, 20
 
 _loaded = cache(load_variants)
 

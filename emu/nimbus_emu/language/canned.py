@@ -19,20 +19,30 @@ declared_hosts: ContextVar[tuple[str, ...]] = ContextVar("hosts", default=())
 
 class Canned(Node):
     get: Text | None = None
-    """The path. With a query, the request must have those parameters, and may have more."""
+    """The path of a GET. With a query, the request must have those parameters, and may have
+    more."""
     post: Text | None = None
+    """The path of a POST."""
     put: Text | None = None
+    """The path of a PUT."""
     patch: Text | None = None
+    """The path of a PATCH."""
     delete: Text | None = None
+    """The path of a DELETE."""
     request: ExpectedData = None
     """What the request's body must match."""
     times: int | None = Field(default=None, ge=1)
     """How many requests it answers. Later ones go to the next entry that matches."""
     status: int = Field(default=200, ge=200, le=599)
+    """The answer's HTTP status."""
     json_: Any = Field(default=None, alias="json")
+    """The answer's body, as JSON."""
     text: Text | None = None
+    """The answer's body, as text."""
     headers: dict[str, Text] = {}
+    """The answer's headers. The content type is added unless it is given."""
     delay: Duration = 0
+    """How long the answer takes."""
 
     @property
     def method(self) -> str:

@@ -32,12 +32,15 @@ NodeT = TypeVar("NodeT", bound=Node)
 
 class BaseDevice(Node):
     sd: bool = True
+    """Whether a card is in."""
     psram: bool = True
-    """Whether the module has its PSRAM."""
+    """Whether the module has its PSRAM. Without it, everything competes for the internal heap, and
+    no TLS session fits."""
     flash: Literal["blank", "corrupt", "full"] | None = None
-    """The condition of the flash filesystem at the first boot. NVS stays provisioned."""
+    """The flash filesystem at the first boot: erased, with both superblocks overwritten, or with
+    every free block taken. It applies after `state` and seeded data, and NVS stays provisioned."""
     clock: Start = DEFAULT_START
-    """The date at boot, or `unset`."""
+    """The date at boot, or `unset`. The default is 2026-03-02T09:00:00Z."""
     state: Text | None = None
     """A state folder or a flash dump to start from, relative to this file. It is not changed."""
 
@@ -56,7 +59,9 @@ class BaseDevice(Node):
 
 class HeapGrowth(Node):
     internal: Size | None = None
+    """The limit for the internal heap."""
     psram: Size | None = None
+    """The limit for the PSRAM."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -71,26 +76,30 @@ def _for_each_heap(value: Any) -> Any:
 
 class Limits(Node):
     heap_floor: Size | None = None
-    """The free internal heap never falls below this."""
+    """The free internal heap never falls below this, on any boot. The default is 4,096 bytes,
+    unless the scenario expects a crash."""
     largest_block: Size | None = None
     """The largest free block of the internal heap never falls below this."""
     stack_headroom: Size | None = None
-    """Every task always has this much of its stack left."""
+    """Every task always has this much of its stack left. It needs a C++ target."""
     tls_sessions: Annotated[int, Field(ge=0)] | None = None
-    """No more TLS sessions than this are open at once."""
+    """No more TLS sessions than this are open when a handshake ends."""
     heap_growth: (
         Annotated[
             HeapGrowth, BeforeValidator(_for_each_heap, json_schema_input_type=Size | HeapGrowth)
         ]
         | None
     ) = None
-    """The most that each heap may lose between the first and the last turn of a boot."""
+    """The most that each heap may lose between the ends of a boot's first and last turn, or over a
+    `wait`. Give one size, or one for each heap."""
     watchdog_gap: Duration | None = None
-    """The task watchdog never waits longer than this to be fed."""
+    """The task watchdog never waits longer than this to be fed. An idle device feeds it every 2
+    s."""
 
 
 class Boot(Node):
     expect: Expect = Field(default_factory=Expect)
+    """The checks on the first boot."""
 
 
 def _runs_of(step: Step) -> int:
@@ -100,14 +109,18 @@ def _runs_of(step: Step) -> int:
 
 class BaseScenario(Node):
     name: Text | None = None
-    """The file's name, unless given."""
+    """The name in reports. The default is the file's name."""
     requires: list[Capability] = []
-    """Capabilities beyond those that the steps imply."""
+    """Capabilities that the target must have, beyond those that the steps imply."""
     device: BaseDevice = Field(default_factory=BaseDevice)
     matrix: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
-    """Runs it with each combination of these values for `device`'s keys, such as `provider`."""
+    """Runs the scenario once for each combination of these values for `device`'s keys, as in
+    `{provider: [openai, custom], options.tls_slots: [1, 2]}`. The runs share snapshots, and
+    `headroom` measures the first."""
     limits: Limits = Field(default_factory=Limits)
+    """Bounds that must hold throughout the run."""
     boot: Boot = Field(default_factory=Boot)
+    """What the first boot must show."""
     services: Hosts = {}
     """Hosts of your own, which the firmware dials by name, each with its answers."""
     probes: list[Step] = []
@@ -115,10 +128,12 @@ class BaseScenario(Node):
     skip_sweeps: Text | None = None
     """Why sweeps leave it out, as when it shows a fault on purpose."""
     steps: list[Step]
+    """What happens to the device, in order."""
     recording: list[Any] = []
     version: Literal[1] | None = None
-    """As in Wokwi's scenario files."""
+    """Ignored. Wokwi's scenario files have it."""
     author: Text | None = None
+    """Ignored. Wokwi's scenario files have it."""
 
     @model_validator(mode="wrap")
     @classmethod

@@ -12,7 +12,9 @@ from nimbus_emu.language.values import Node, Text
 
 class ExpectedCrash(Node):
     kind: CrashKind
+    """What kind of crash it is."""
     task: Text | None = None
+    """The task in which it happens."""
 
 
 def _crash_from_kind(value: Any) -> Any:

@@ -46,8 +46,9 @@ class Step(OpenNode):
     KEYS = VerbKey
 
     name: Text | None = None
-    """For the reader."""
+    """A label for the reader."""
     expect: Expect = Field(default_factory=no_expectation)
+    """What must happen. Use it for steps whose value is no mapping, such as `wait`."""
     kind: SkipJsonSchema[Any] = Field(default=None, exclude=True)
 
     @property

@@ -57,7 +57,7 @@ class TurnExpect(Expect):
     tool_results: ExpectedTexts = None
     """What the device answered to the turn's tool calls."""
     providers: ExpectedTexts = None
-    """Who was asked, call by call."""
+    """Which provider was asked, call by call."""
     outcome: Outcome | None = None
     """How the turn ended. `any` allows it to fail."""
 
@@ -67,7 +67,10 @@ class Consultation(Node):
         list[Annotated[dict[str, Any], AfterValidator(scripted_answer)]],
         BeforeValidator(as_list, json_schema_input_type=dict[str, Any] | list[dict[str, Any]]),
     ] = []
-    """The orch_turn that the provider answers. A list scripts several calls."""
+    """The `orch_turn` that the provider answers. Omitted fields are empty, and it must fit the
+    schema that the device sent. A list scripts several calls, and a retried call gets the same
+    answer. `tools: [{name, args}]` makes an answer a round of tool calls, `refusal: TEXT` a
+    refusal, and `cut_off: true` incomplete. Without `llm` the provider echoes."""
     llm_raw: Annotated[
         list[Text], BeforeValidator(as_list, json_schema_input_type=str | list[str])
     ] = []
@@ -77,8 +80,10 @@ class Consultation(Node):
     summary: Text | None = None
     """What the provider answers when it is next asked to summarise a conversation."""
     during: list[TimedStep] = []
-    """Steps that run while the turn is in flight."""
+    """Steps that run while the turn is in flight. Each has a `when`, an `at`, or both. One whose
+    moment never comes fails the turn."""
     expect: TurnExpect = Field(default_factory=TurnExpect)
+    """What must happen."""
 
     @model_validator(mode="after")
     def _check_answers(self) -> Self:
@@ -94,12 +99,14 @@ class Turn(Consultation):
     say: Text = ""
     """The user's message. With `media` it is the caption, and may be left out."""
     via: Literal["telegram", "serial", "web"] = "telegram"
+    """The channel on which the message arrives."""
     sender: Text = Field(OWNER, alias="from")
     """A name or a chat id. Only the owner and those in `device.allow` are answered."""
     media: Media | None = None
     """What the Telegram message carries."""
     edited: bool = False
-    """Sends it as an edit of the last message that a person posted in the chat."""
+    """Sends it as an edit of the last message that a person posted in the chat. If the bot's
+    `allowed_updates` drops edits, the turn ends as `ignored`."""
     group: Text | None = None
     """Posts it in this group, by name or id. The group is answered if `device.allow` lists it."""
     topic: int | None = Field(None, ge=1)
@@ -111,7 +118,7 @@ class Turn(Consultation):
     transcript: Text = ""
     """What is said in a voice note."""
     media_size: AudioSize = 2000
-    """Of a voice note."""
+    """The size of a voice note. With `via: web` it goes as raw samples."""
     speech: Speech | None = None
     """What the provider's next piece of speech is like."""
 

@@ -46,20 +46,23 @@ def _parse_memories(value: Any) -> int | list[SeededFact]:
 
 class Device(BaseDevice):
     free_heap: Annotated[Size, Field(le=160_000)] | None = None
-    """Forces the free internal heap at rest."""
+    """Forces the free internal heap at rest, which is otherwise about 63,000 bytes."""
     largest_block: Annotated[Size, Field(ge=256, le=160_000)] | None = None
     """Fragments the internal heap into blocks no larger than this."""
     tls_send_buffer: Annotated[Size, Field(ge=512, le=_FULL_TLS_RECORD)] | None = None
-    """What each TLS session holds for sending: the chip's 4096 bytes, with two exceptions."""
+    """What each TLS session holds for sending. The default is the chip's 4,096 bytes. It is 16,384
+    with `psram: false`, and with `free_heap`, `tls_memory: internal` and `tls_slots: 2`
+    together."""
     allow: list[Text] = []
-    """Senders besides the owner, and groups, that are on the Telegram allow-list."""
+    """Senders besides the owner, and groups, that are on the Telegram allow-list. In pytest's
+    fixture, give a group by its negative id."""
     memories: Annotated[
         int | list[SeededFact],
         PlainValidator(_parse_memories, json_schema_input_type=int | list[str | SeededFact]),
     ] = 0
-    """Facts that it already holds: a list, or how many to invent."""
+    """Facts that it already holds: how many to invent, or a list of texts or mappings."""
     history: SeededHistory | None = None
-    """The owner's chat over the days before the scenario."""
+    """The owner's chat before the scenario. Each message is `Seeded message #<number>.`"""
     embedder: Literal["words", "minilm"] = "words"
     """What answers embedding requests: shared words, or the model all-MiniLM-L6-v2."""
     provider: Annotated[
@@ -71,8 +74,9 @@ class Device(BaseDevice):
     files: dict[str, FileContent] = {}
     """What its file store holds, by project/name: a text, or {size}."""
     settings: Settings = {}
-    """What the owner has set, by the names of POST /api/orch."""
+    """What the owner has set, by the names of POST /api/orch, except addresses."""
     options: Annotated[Any, OfTheFirmware()] = Field(default_factory=lambda: options_model()())
+    """The firmware's options, as its `data/options.json` declares them."""
     _groups: frozenset[str] = frozenset()
 
     @property

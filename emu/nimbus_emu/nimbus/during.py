@@ -41,9 +41,10 @@ class TimedStep(Step):
         Event | None,
         BeforeValidator(_event_from_name, json_schema_input_type=Literal["provider_asked"] | Event),
     ] = None
-    """The event that it waits for. Unlike a time, that is the same moment on every target."""
+    """The event that it waits for: `provider_asked`, or a mapping. Prefer it to `at`, because an
+    event is the same moment on every target."""
     at: Duration = 0
-    """Counted from that event, or without one from the start of the turn."""
+    """The time after that event, or without one after the start of the turn."""
 
     @model_validator(mode="after")
     def _check_moment(self) -> Self:

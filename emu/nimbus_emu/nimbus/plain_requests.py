@@ -20,9 +20,11 @@ class RequestExpect(Expect):
     prompt: ExpectedText = None
     """The system prompt that the provider received."""
     input: ExpectedText = None
+    """The input that the provider received."""
     request: ExpectedData = None
     """The body of the provider request."""
     calls: ExpectedNumber = None
+    """How many times the provider was asked."""
 
 
 @contextmanager

@@ -23,6 +23,7 @@ def _writes(step: Step) -> bool:
 
 class Scenario(BaseScenario):
     device: Device = Field(default_factory=Device)
+    """The device as it is at the first boot."""
     recording: list[Exchange] = []
     """The providers' answers, as `record` wrote them."""
 

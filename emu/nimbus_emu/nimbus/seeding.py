@@ -28,14 +28,20 @@ _SEEDED_MESSAGES_MAX = 500_000
 
 class SeededFact(Node):
     content: Text = Field(min_length=1, max_length=Project().limit("fact_content"))
+    """The fact's text."""
     importance: float = Field(default=0.5, ge=0, le=1)
+    """Its importance, from 0 to 1."""
     permanent: bool = False
+    """Whether it is pinned."""
     creator: bool = False
+    """Whether the owner added it on the dashboard."""
     age: Duration = 0
+    """How long before the scenario it was stored."""
 
 
 class SeededFile(Node):
     size: Annotated[Size, Field(ge=16, le=8 * 2**20)]
+    """The size of an invented file, up to 8 MiB."""
 
 
 def _text_or_file(value: Any) -> "str | SeededFile":
@@ -52,7 +58,9 @@ FileContent = Annotated[Text | SeededFile, BeforeValidator(_text_or_file)]
 
 class SeededHistory(Node):
     days: int = Field(ge=1, le=3650)
+    """How many days it covers."""
     messages_per_day: int = Field(default=20, ge=1, le=100_000)
+    """How many messages each day has."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -7,7 +7,7 @@ from nimbus_emu.targets.base import Capability
 
 
 class ClockVerb(Verb):
-    """Jumps the calendar: +31d, -2h, or a date."""
+    """Jumps the calendar, and lets due upkeep run. Give +31d, -2h, or a date."""
 
     NAME, BODY, NEEDS = "clock", Clock, (Capability.PROVISIONING,)
 

@@ -34,6 +34,7 @@ class Fault(Node):
     retry_after: Duration = 0
     """With a `status`: how long the service asks to be left alone."""
     status: int | None = Field(default=None, ge=400, le=599)
+    """The HTTP status that the request gets."""
     message: Text = ""
     """With a `status`: what the error says."""
     code: Text | None = None
@@ -43,7 +44,7 @@ class Fault(Node):
     delay: Duration = 0
     """For `embeddings` and your own hosts: how late the answer comes."""
     times: int = Field(1, ge=1)
-    """How many of the next requests it affects."""
+    """How many of the next requests it affects. The device retries once, so a failover takes 2."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -58,7 +59,7 @@ class Fault(Node):
 
 
 class FaultVerb(Verb):
-    """Makes a service answer with an error."""
+    """Makes a service's next requests fail."""
 
     NAME, BODY = "fault", Fault
 

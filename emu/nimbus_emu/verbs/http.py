@@ -24,26 +24,36 @@ JSON_TYPE = {"content-type": "application/json"}
 
 class HttpExpect(Expect):
     status: ExpectedNumber = None
-    """Any 2xx, unless given."""
+    """The HTTP status. The default is any 2xx."""
     json_: ExpectedData = Field(default=None, alias="json")
+    """The body, read as JSON."""
     text: ExpectedText = None
     """The body as text."""
 
 
 class Http(Node):
     get: Text | None = None
+    """The path of a GET."""
     post: Text | None = None
+    """The path of a POST."""
     put: Text | None = None
+    """The path of a PUT."""
     delete: Text | None = None
+    """The path of a DELETE."""
     json_: Any = Field(None, alias="json")
+    """The body, as JSON."""
     form: dict[str, Text] | None = None
+    """The body, as a form."""
     body: Text | None = None
+    """The body, as text."""
     headers: dict[str, Text] = {}
+    """Further headers."""
     token: Text | None = None
     """Replaces the device's token; null sends none."""
     timeout: Duration | None = None
-    """How long to wait for the answer: 90 s, or longer where the firmware may need it."""
+    """How long to wait for the answer: 90 s, or for `/chat` 180 s for each provider."""
     expect: HttpExpect = Field(default_factory=HttpExpect)
+    """What must happen."""
 
     @property
     def method(self) -> str:
@@ -110,6 +120,8 @@ def run_http(bench: Bench, step: Http, at: Location) -> Response | None:
 
 
 class HttpVerb(Verb):
+    """Makes an HTTP request to the device, with its token."""
+
     NAME, BODY, CAN_PROBE = "http", Http, True
 
     @classmethod

@@ -10,11 +10,11 @@ from nimbus_emu.targets.base import Capability
 
 class PowerCut(Node):
     at_write: int = Field(ge=1, le=10**9)
-    """Counted from here, over flash, NVS and the card. That write is torn."""
+    """Which write is torn, counted from here over flash, NVS and the card."""
 
 
 class PowerCutVerb(Verb):
-    """Cuts the power in a later step. It returns at once."""
+    """Cuts the power during a write of a later step. The scenario fails if that never comes."""
 
     NAME, BODY, NEEDS = "power_cut", PowerCut, (Capability.TRIPWIRE,)
     _at: Location | None = None

@@ -15,7 +15,8 @@ _NEEDS = {
 
 
 class Reboot(Verb):
-    """`flash` also erases NVS."""
+    """Restarts the device by a power cut or from the console. `flash` also erases NVS, and the next
+    `mcp` step or scripted turn then enters the keys again."""
 
     NAME, BODY = "reboot", Literal["power", "soft", "flash"]
     WORKS_WHILE_DOWN = OUTLASTS_ITS_EFFECTS = True

@@ -10,11 +10,14 @@ from nimbus_emu.language.values import Node
 
 class Repeat(Node):
     times: int = Field(ge=1, le=1_000_000)
+    """The number of rounds."""
     steps: list[Step] = Field(min_length=1)
-    """`{n}` in their texts becomes the round's number, from 1."""
+    """The steps of one round. `{n}` in their texts becomes the round's number, from 1."""
 
 
 class RepeatVerb(Verb):
+    """Runs its steps several times."""
+
     NAME, BODY = "repeat", Repeat
 
     @classmethod

@@ -17,7 +17,7 @@ ServiceName = Annotated[str, OrAHost(lambda: current_project().parts(Service))]
 
 
 class RouteVerb(Verb):
-    """What connections to a service meet, until it is `up` again."""
+    """Sets what connections to a service meet from now on, as in `{openai: refused}`."""
 
     NAME, NEEDS = "route", (Capability.ROUTES,)
     BODY = Annotated[dict[ServiceName, Route], Field(min_length=1)]

@@ -20,9 +20,13 @@ class SerialExpect(Expect):
     equals: Text | None = None
     """The console's answer, without log lines."""
     contains: Any = None
+    """Text that must appear."""
     not_contains: Any = None
+    """Text that must not appear."""
     matches: Any = None
+    """A regular expression that must be found."""
     length: Any = None
+    """The number of characters."""
 
     def matcher(self, *names: str) -> dict[str, Any]:
         return {name: getattr(self, name) for name in names if self.has(name)}
@@ -42,9 +46,12 @@ class Serial(Node):
     send: Text | None = None
     """A console line. Without it the step only waits for the expected output."""
     timeout: Duration = 30_000_000
+    """How long to wait for what is expected. The default is 30 s."""
     expect: Annotated[
         SerialExpect, BeforeValidator(_equals_from_text, json_schema_input_type=str | SerialExpect)
     ] = Field(default_factory=SerialExpect)
+    """Matchers over all output. The step lasts until `contains` and `matches` hold, or else until
+    the first answer. Plain text means `equals`."""
 
 
 def _answer_since(bench: Bench, start: int) -> str:
@@ -116,6 +123,8 @@ def run_serial(bench: Bench, step: Serial, at: Location) -> str:
 
 
 class SerialVerb(Verb):
+    """Sends a console line, and waits for what is expected."""
+
     NAME, BODY, CAN_PROBE = "serial", Serial, True
 
     def run(self, body: Serial, at: Location) -> str:

@@ -9,7 +9,7 @@ _LONGEST_REAL_WAIT = 120 * SECOND
 
 
 class Wait(Verb):
-    """Lives through the time."""
+    """Lets the device run for this long, as in 10m."""
 
     NAME, BODY = "wait", Duration
     WORKS_WHILE_DOWN = OUTLASTS_ITS_EFFECTS = IS_IDLE = True

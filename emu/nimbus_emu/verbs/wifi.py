@@ -12,7 +12,7 @@ _REASONS = {"up": 0, "wrong_password": 15, "drop": 200, "no_network": 201}
 
 
 class Wifi(Verb):
-    """Takes the link down, and fails every join in that way, until it is `up` again."""
+    """Takes Wi-Fi down for that reason, until it is `up` again."""
 
     NAME, BODY = "wifi", Literal["up", "drop", "wrong_password", "no_network"]
     NEEDS = (Capability.TRIPWIRE, Capability.CURRENT_PORT)

@@ -25,7 +25,7 @@ def _as_bytes(value: Any) -> bytes:
 
 
 class Delay(Verb):
-    """Wokwi's `wait`."""
+    """Wokwi's name for `wait`."""
 
     NAME, BODY, IS_UNCHECKED = "delay", Duration, True
     OUTLASTS_ITS_EFFECTS = IS_IDLE = True
@@ -35,7 +35,7 @@ class Delay(Verb):
 
 
 class WaitSerial(Verb):
-    """Wokwi's: waits for this text, after what the previous one matched."""
+    """As in Wokwi, waits for this text, after what the previous one matched."""
 
     NAME, BODY, IS_UNCHECKED = "wait-serial", Text, True
 
@@ -46,7 +46,7 @@ class WaitSerial(Verb):
 
 
 class WriteSerial(Verb):
-    """Wokwi's: text or a list of bytes, with no line end added."""
+    """As in Wokwi, sends a text or a list of bytes, with no line end added."""
 
     NAME, IS_UNCHECKED = "write-serial", True
     BODY = Annotated[

@@ -36,6 +36,7 @@ AudioSize = Annotated[Size, Field(le=25_000_000)]
 
 class Speech(Node):
     size: AudioSize = 2000
+    """The size of the audio."""
     format: Literal["mp3", "wav"] = "mp3"
     """`wav` is a provider that ignores the format that was asked for."""
 

@@ -15,8 +15,11 @@ class JobScript(Node):
     task: Text = ""
     """A part of its brief, which tells it from other sub-agents."""
     result: Text | None = None
+    """What it answers. An unscripted one answers `Done: <task>`."""
     fails: bool = False
+    """Makes it end in a failure."""
     takes: Duration = 30_000_000
+    """How long it runs. The default is 30 s."""
 
 
 @dataclass

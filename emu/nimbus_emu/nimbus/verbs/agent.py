@@ -19,13 +19,16 @@ class SubAgentExpect(Node):
     brief: ExpectedText = None
     """The task with its skill and documents."""
     request: ExpectedData = None
+    """The body of the request that started it."""
     provider: ExpectedText = None
+    """The provider that ran it."""
     cancelled: bool | None = None
+    """Whether the device cancelled it."""
 
 
 class SubAgent(JobScript):
     checks: SubAgentExpect = Field(default_factory=SubAgentExpect, alias="expect")
-    """Checked when the scenario ends."""
+    """What must have happened when the scenario ends."""
 
 
 def check_sub_agent(bench: NimbusRig, script: SubAgent, at: Location) -> None:

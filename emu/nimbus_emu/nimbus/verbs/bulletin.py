@@ -24,6 +24,7 @@ _BULLETIN_LOG = "cortex: bulletin outcome="
 
 class BulletinExpect(RequestExpect):
     outcome: Literal["ok", "empty", "provider_failed"] = "ok"
+    """How the attempt to make a bulletin ended."""
 
 
 class Bulletin(Node):
@@ -32,6 +33,7 @@ class Bulletin(Node):
     refresh: bool = False
     """Asks for it now. Otherwise the step waits for the interval."""
     expect: BulletinExpect = Field(default_factory=BulletinExpect)
+    """What must happen."""
 
 
 def run_bulletin(bench: NimbusRig, step: Bulletin, at: Location) -> None:

@@ -31,6 +31,7 @@ from nimbus_emu.wire.http import Request, Response
 
 class ChatExpect(RequestExpect):
     status: ExpectedNumber = 200
+    """The HTTP status."""
     reply: ExpectedText = None
     """The whole answer."""
     json_: ExpectedData = Field(default=None, alias="json")
@@ -38,15 +39,21 @@ class ChatExpect(RequestExpect):
     events: ExpectedData = None
     """The data of each server-sent event."""
     error: ExpectedText = None
-    """Why there is no whole answer. None may be given, unless this or `status` is."""
+    """The error that ended the answer. Any error fails the step, unless this or `status` is
+    given."""
     providers: ExpectedTexts = None
+    """Which provider was asked, call by call."""
 
 
 class Chat(Node):
     say: Text = Field(min_length=1)
+    """The client's message."""
     session: Text = "default"
+    """The id of the chat session."""
     model: Text | None = None
+    """The model that the client asks for."""
     temperature: float | None = None
+    """The temperature that the client asks for."""
     stream: bool = False
     """Asks /chat/stream for server-sent events."""
     llm: Annotated[
@@ -54,14 +61,15 @@ class Chat(Node):
     ] = []
     """The provider's answer. A list gives the pieces that it streams."""
     delay: Duration = 0
-    """Before the provider begins."""
+    """How long the provider takes to begin."""
     gap: Duration = 50_000
-    """Between its pieces."""
+    """The time between the provider's pieces. The default is 50 ms."""
     ends: Literal["done", "refused", "cut_off", "dropped", "stalled"] = "done"
     """How the provider's answer ends."""
     leave_after: Annotated[int, Field(ge=1)] | None = None
     """The client hangs up after this many events."""
     expect: ChatExpect = Field(default_factory=ChatExpect)
+    """What must happen."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -23,19 +23,25 @@ _STORED_ARGUMENTS = {"memory.write": "content", "memory.update": "content", "art
 
 class McpExpect(Expect):
     text: ExpectedText = None
+    """The tool's answer."""
     json_: ExpectedData = Field(default=None, alias="json")
     """The text, read as JSON."""
     error_type: Text | None = None
+    """The kind of error with which the tool failed."""
     error: bool | Literal["any"] | None = None
-    """Whether the tool failed. False, unless this is given or `text` names the error."""
+    """Whether the tool failed. It must not, unless this is given or `text` names the error. `any`
+    allows both."""
 
 
 class Mcp(Node):
     tool: Text
+    """The tool's name."""
     args: dict[str, Any] = {}
+    """Its arguments."""
     sender: Text = Field(default=OWNER, alias="from")
     """Calls with the rights of that Telegram chat."""
     expect: McpExpect = Field(default_factory=McpExpect)
+    """What must happen."""
 
 
 def run_mcp(bench: NimbusRig, step: Mcp, at: Location) -> ToolAnswer | None:
@@ -63,6 +69,8 @@ def run_mcp(bench: NimbusRig, step: Mcp, at: Location) -> ToolAnswer | None:
 
 
 class McpVerb(NimbusVerb):
+    """Calls a tool through /mcp."""
+
     NAME, BODY, NEEDS = "mcp", Mcp, (*NimbusVerb.NEEDS, Capability.HTTP)
     CAN_PROBE = True
 

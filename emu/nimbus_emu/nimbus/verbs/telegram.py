@@ -57,7 +57,8 @@ def _word_or_event(value: Any) -> str | Event:
 
 
 class TelegramVerb(NimbusVerb):
-    """Something happens at Telegram, other than that a person writes."""
+    """Makes something happen at Telegram. `new_token` moves the device to another bot, `rival`
+    makes another program poll, and `webhook` and `no_webhook` set and remove a webhook."""
 
     NAME = "telegram"
     BODY = Annotated[

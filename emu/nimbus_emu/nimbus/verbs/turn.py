@@ -193,7 +193,7 @@ def _check_turn(turn: Consultation, result: TurnResult, at: Location, snapshots:
 
 
 class SynthesisVerb(NimbusVerb):
-    """Waits for the turn that follows the sub-agents' results."""
+    """Waits for the turn that follows the sub-agents' results. Unscripted, that turn is empty."""
 
     NAME = "synthesis"
     BODY: ClassVar[Any] = Consultation
@@ -223,6 +223,8 @@ class SynthesisVerb(NimbusVerb):
 
 
 class TurnVerb(SynthesisVerb):
+    """Sends a message, and waits until the device is done with it."""
+
     NAME, BODY, IS_A_TURN = "turn", Turn, True
 
     @classmethod

@@ -55,7 +55,9 @@ class _Chat:
 
 
 class Verify(NimbusVerb):
-    """`prompts` watches every later turn. `history` and `effects` cut the power, and check."""
+    """Checks what any working firmware does. `prompts` checks that the provider is shown each later
+    message, the conversation so far and the firmware's rules. `history` cuts the power and looks
+    for those messages. `effects` stores a fact in a turn, cuts the power and looks for it."""
 
     NAME, BODY = "verify", Literal["prompts", "history", "effects"]
     NEEDS = (*NimbusVerb.NEEDS, Capability.HTTP)
