@@ -7,6 +7,7 @@ from nimbus_model.firmware.net.http_reader import BodySink
 
 _START = re.compile(rb'"audio_data"[^"]*"')
 _FILLER = re.compile(rb"\\[nr]|=|\\(?=/)")
+_DIGITS = re.compile(rb"[A-Za-z0-9+/]*")
 _SKIPPED_MAX = 64 * 1024
 
 
@@ -23,11 +24,10 @@ class AudioData:
             return len(self._pending) <= _SKIPPED_MAX
         value, quote, rest = self._pending.partition(b'"')
         digits, self.is_complete = _FILLER.sub(b"", value), bool(quote)
+        if not _DIGITS.fullmatch(digits if quote else digits.removesuffix(b"\\")):
+            return False
         # A group of four, or an escape, may be split between two pieces.
         whole = len(digits) if quote else len(digits.removesuffix(b"\\")) // 4 * 4
         self._pending = digits[whole:] + rest
         whole -= whole % 4 == 1
-        try:
-            return self._sink(base64.b64decode(digits[:whole] + b"=" * (-whole % 4), validate=True))
-        except ValueError:
-            return False
+        return self._sink(base64.b64decode(digits[:whole] + b"=" * (-whole % 4)))
