@@ -1,4 +1,4 @@
-"""Measures the speed goals of docs/performance.md, through the command line as a user would.
+"""Measures the speeds in docs/reference/performance.md, through the command line as a user would.
 
 Run `python benchmarks/speed.py [GOAL...]` on an idle Linux machine, with the `dev` extra installed.
 """
@@ -102,14 +102,13 @@ def scenario_cost() -> Iterator[Figure]:
     yield Figure("One more pytest-embedded test, seconds", yardstick)
     steps = [turn("Before"), {"reboot": "power"}, turn("After")]
     files = [write(f"suite/{number}.yaml", {"steps": steps}) for number in range(51)]
-    for target, goal in zip(TARGETS, (0.1, 1.0), strict=True):
+    for target, goal in zip(TARGETS, (0.1, 0.4), strict=True):
         command = (*NIMBUS, "run", "--target", target)
         added = (typical(*command, *files) - typical(*command, files[0])) / 50
         yield Figure(f"One more scenario on {target}, in such tests", added / yardstick, goal)
 
 
-def replay() -> Iterator[Figure]:
-    turns = 10_000
+def export_of(turns: int) -> Path:
     messages = [
         {
             "type": "message",
@@ -121,9 +120,20 @@ def replay() -> Iterator[Figure]:
         for number, sender in enumerate(["user41", "user71"] * turns)
     ]
     chat = {"name": "Desk", "type": "bot_chat", "id": 71, "messages": messages}
-    usage = run(*NIMBUS, "replay", write("export.json", chat))
-    yield Figure("Replay on model, turns a second", turns / usage.seconds, at_least=250)
-    yield Figure("Its peak memory at 10,000 turns, MB", usage.peak_mb, 200)
+    return write(f"export-{turns}.json", chat)
+
+
+def replay() -> Iterator[Figure]:
+    few, many = (run(*NIMBUS, "replay", export_of(turns)).seconds for turns in (100, 5100))
+    seconds = (many - few) / 5000
+    yield Figure("Replay on model, turns a second", 1 / seconds)
+    yield Figure("One more replayed turn, in yardsticks", seconds / yardstick_seconds(), 0.02)
+
+
+def long_chat() -> Iterator[Figure]:
+    run(*NIMBUS, "import", export_of(50_000), "-o", "long.yaml")
+    usage = run(*NIMBUS, "run", "long.yaml")
+    yield Figure("Peak memory to run an imported chat of 50,000 turns, MB", usage.peak_mb, 200)
 
 
 def scaling() -> Iterator[Figure]:
@@ -182,7 +192,7 @@ def long_wait() -> Iterator[Figure]:
 
 GOALS = {
     goal.__name__: goal
-    for goal in (scenario_cost, replay, scaling, day, start, parallel, sweep, long_wait)
+    for goal in (scenario_cost, replay, long_chat, scaling, day, start, parallel, sweep, long_wait)
 }
 
 

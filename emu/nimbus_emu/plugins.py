@@ -130,6 +130,11 @@ def _find(base: type[PartT], files: tuple[Path, ...]) -> dict[str, type[PartT]]:
 
 
 @cache
+def _data_path(sources: Path, name: str) -> Path:
+    return sources / "data" / name
+
+
+@cache
 def _read_json(path: Path, changed_ns: int) -> Any:
     try:
         return json.loads(read_text(path, _DATA_BYTES_MAX))
@@ -158,10 +163,12 @@ class Project:
 
     def data(self, name: str) -> Any:
         """A JSON file of the firmware's `data/`. Callers share the result."""
-        path = self.sources / "data" / name
-        # A copy that is older than the file.
-        path = path if path.exists() else FIRMWARE_DIR / "data" / name
-        return _read_json(path, path.stat().st_mtime_ns)
+        try:
+            path = _data_path(self.sources, name)
+            return _read_json(path, path.stat().st_mtime_ns)
+        except (FileNotFoundError, NotADirectoryError):
+            # A copy that is older than the file uses the shipped one.
+            return _read_json(_data_path(FIRMWARE_DIR, name), 0)
 
     def limit(self, name: str) -> int:
         return int(self.data("limits.json")[name])

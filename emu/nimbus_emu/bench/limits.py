@@ -52,9 +52,12 @@ class LimitChecks:
         if self._asks_status:
             bench.before_reboot = self._take_last_figures
 
-    def check(self, after_turn: bool = False) -> None:
+    def check(self, after_turn: bool = False, after_idling: bool = False) -> None:
         """Called after every step, because a reset clears the firmware's records."""
-        if self._asks_status and self._monitor.boot.is_ready:
+        if after_idling and self._measures_idling() and (stretch := self._current_stretch()):
+            stretch.last, stretch.has_idled = self._at_rest(), True
+            self._check_status(stretch.last)
+        elif self._asks_status and self._monitor.boot.is_ready:
             notes_turn = after_turn and self._limits.heap_growth is not None
             status = self._at_rest() if notes_turn else _Status(self._bench.firmware.read_figures())
             if notes_turn:

@@ -80,7 +80,7 @@ class Runner:
                 result = self._unchecked_step(verb, step, at)
             else:
                 result = self._checked_step(verb, step, at, is_nested)
-        if verb.IS_IDLE and not is_nested:
+        if verb.IS_IDLE and verb.IS_UNCHECKED and not is_nested:
             self._limits.after_idling()
         if not is_nested and not step.rounds:
             self.on_step_done()
@@ -143,7 +143,7 @@ class Runner:
             raise
         if not is_nested and not verb.IS_UNCHECKED:
             is_turn = verb.IS_A_TURN if self.bench.firmware.HAS_TURNS else not step.rounds
-            self._limits.check(after_turn=is_turn)
+            self._limits.check(after_turn=is_turn, after_idling=verb.IS_IDLE)
         return result
 
     def _wait_for_what_must_not_come(self, step: Step, was_busy: bool, at: Location) -> None:

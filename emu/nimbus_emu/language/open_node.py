@@ -40,6 +40,7 @@ class Invalid(BadInput):
         return cls(f"`{key}`{error['msg'].removeprefix('Input').replace('List', '', 1)}", location)
 
 
+@cache
 def attribute_of(key: str) -> str:
     return sys.intern(key.replace("-", "_"))
 

@@ -57,7 +57,7 @@ class Step(OpenNode):
 
     @property
     def body(self) -> Any:
-        return getattr(self, self.verb)
+        return (self.__pydantic_extra__ or {}).get(self.verb)
 
     @property
     def children(self) -> Sequence["Step"]:

@@ -76,6 +76,8 @@ def decode(partition: bytes) -> Contents:
 # Every write encodes the whole partition, of which one entry is new.
 @lru_cache(maxsize=128)
 def _entry(space: int, kind: int, chunk: int, key: str, body: bytes) -> bytes:
+    if kind in (STRING, _BLOB_CHUNK):
+        body = struct.pack("<HH", len(body), 0xFFFF) + _crc(body) + body
     span = -(-(24 + len(body)) // _ENTRY)
     head, rest = bytes((space, kind, span, chunk)), key.encode("latin-1").ljust(16, b"\0") + body
     return (head + _crc(head + rest[:24]) + rest).ljust(span * _ENTRY, b"\xff")
@@ -88,12 +90,12 @@ class _Writer:
     def add(self, space: int, key: str, value: Value) -> None:
         kind, data = value
         if kind == STRING:
-            self._add_data(space, kind, _NO_CHUNK, key, data + b"\0")
+            self._add_entry(space, kind, _NO_CHUNK, key, data + b"\0")
         elif kind == BLOB:
             rest, chunks = data, 0
             while rest or not chunks:
                 room = self._reserve(2 * _ENTRY) - _ENTRY
-                self._add_data(space, _BLOB_CHUNK, chunks, key, rest[:room])
+                self._add_entry(space, _BLOB_CHUNK, chunks, key, rest[:room])
                 rest, chunks = rest[room:], chunks + 1
             index = struct.pack("<IBBH", len(data), chunks, 0, 0xFFFF)
             self._add_entry(space, kind, _NO_CHUNK, key, index)
@@ -105,13 +107,10 @@ class _Writer:
             self.pages.append(bytearray())
         return _ENTRIES * _ENTRY - len(self.pages[-1])
 
-    def _add_data(self, space: int, kind: int, chunk: int, key: str, data: bytes) -> None:
-        summary = struct.pack("<HH", len(data), 0xFFFF) + _crc(data)
-        self._add_entry(space, kind, chunk, key, summary + data)
-
     def _add_entry(self, space: int, kind: int, chunk: int, key: str, body: bytes) -> None:
         entry = _entry(space, kind, chunk, key, body)
-        self._reserve(len(entry))
+        if len(self.pages[-1]) + len(entry) > _ENTRIES * _ENTRY:
+            self.pages.append(bytearray())
         self.pages[-1] += entry
 
 

@@ -1,5 +1,6 @@
 """Which model makes the vectors, and how long they are."""
 
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from nimbus_model.firmware.store.settings import Settings
@@ -14,6 +15,7 @@ class EmbeddingConfig(NamedTuple):
     host: str = "openai"
 
     @classmethod
+    @lru_cache(maxsize=8)
     def of_label(cls, label: str) -> Self:
         dimensions, _, rest = label.partition("/")
         host, model = rest.split(" ", 1) if " " in rest else ("openai", rest)
@@ -22,7 +24,7 @@ class EmbeddingConfig(NamedTuple):
     @classmethod
     def load(cls, settings: Settings) -> Self:
         label = settings.get("embedding")
-        lacks_key = label == settings.default_of("embedding") and not settings.is_set_up("openai")
+        lacks_key = not settings.get("oaiKey") and label == settings.default_of("embedding")
         needs_spare = lacks_key and settings.is_set_up("mistral")
         return cls.of_label(settings.default_of("embeddingSpare") if needs_spare else label)
 

@@ -37,8 +37,8 @@ class Settings:
         self.has_failed_write = False
 
     def get(self, name: str) -> str:
-        stored = repair_utf8(self._board.nvs.get(_SPACE, name))
-        return stored or self.default_of(name)
+        stored = self._board.nvs.get(_SPACE, name)
+        return repair_utf8(stored) if stored else self.default_of(name)
 
     def default_of(self, name: str) -> str:
         return json.text(self._declared, name, "default")

@@ -13,7 +13,7 @@ Object = dict[str, Any]
 # What `parse` returns for malformed text, since None is JSON's null.
 MALFORMED = object()
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 
 
 def parse(data: bytes, max_depth: int = 24, ignore_trailing: bool = False) -> Json:
