@@ -34,7 +34,7 @@ def commands(page):
 
 
 def test_docs_list_the_whole_mask():
-    page = (ROOT / "docs/commands.md").read_text()
+    page = (ROOT / "docs/reference/diff.md").read_text()
     assert [key for key in MASKED_KEYS if f"`{key}`" not in page] == []
 
 
@@ -49,7 +49,7 @@ def test_the_world_page_lists_each_of_its_scenarios_and_its_links_lead_somewhere
     assert [
         link for page in DOCS for link in links[page] if not (page.parent / link).exists()
     ] == []
-    listed = {(ROOT / "docs" / link).resolve() for link in links[ROOT / "docs/world.md"]}
+    listed = {(ROOT / "docs" / link).resolve() for link in links[ROOT / "docs/firmware/world.md"]}
     assert {path.resolve() for path in (SHIPPED / "world").iterdir()} - listed == set()
 
 
@@ -86,12 +86,12 @@ def test_the_readmes_scenario_passes_its_commands(cli, tmp_path, monkeypatch):
 
 
 def test_the_pytest_example_passes(pytester):
-    pytester.makepyfile(*blocks("docs/scenarios.md", "python"))
+    pytester.makepyfile(*blocks("docs/reference/scenarios.md", "python"))
     pytester.runpytest_subprocess("-p", "no:pytest_embedded").assert_outcomes(passed=1)
 
 
 def test_the_added_behaviour_works_on_both_targets(cli, scenario, tmp_path):
-    page = "docs/adding-a-behaviour.md"
+    page = "docs/firmware/adding-a-behaviour.md"
     [steps], [cpp], [python] = (blocks(page, language) for language in ("yaml", "cpp", "py"))
     path, anchor = scenario(steps), 'router.read("GET", "/api/lastturn"'
     assert cli("run", path).exit_code == 1
@@ -105,7 +105,7 @@ def test_the_added_behaviour_works_on_both_targets(cli, scenario, tmp_path):
 
 
 def test_the_plug_in_example_works(cli, scenario):
-    plugin = scenario(*blocks("docs/extending.md", "python"), "mine.py")
+    plugin = scenario(*blocks("docs/extending/plugins.md", "python"), "mine.py")
     path = scenario("steps: [ping: 3, fault: {service: clock, status: 500}]")
     result = cli("run", path, "--plugin", plugin)
     assert result.exit_code == 0, result.output

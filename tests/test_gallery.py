@@ -49,6 +49,6 @@ def test_the_fault_is_gone_without_its_option(backends, fault):
 
 
 def test_the_page_lists_every_pair_and_option():
-    page = (ROOT / "docs/gallery.md").read_text()
+    page = (ROOT / "docs/reference/gallery.md").read_text()
     assert [path.name for path in GALLERY.iterdir() if f"/{path.name})" not in page] == []
     assert [name for name in FirmwareOptions.model_fields if f"\n| `{name}` |" not in page] == []

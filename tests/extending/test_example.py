@@ -1,4 +1,4 @@
-"""examples/reminders, as docs/extending.md walks through it."""
+"""examples/reminders, as docs/extending/own-feature.md walks through it."""
 
 import http.server
 import json

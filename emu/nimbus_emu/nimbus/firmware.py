@@ -34,7 +34,7 @@ from nimbus_emu.targets.base import Capability, Dialect, Hardware
 from nimbus_emu.wire.http import Request, Response
 from nimbus_emu.wire.timers import Timers
 
-# The whole mask: heap and stack figures, and clocks. docs/commands.md lists it too.
+# The whole mask: heap and stack figures, and clocks. docs/reference/diff.md lists it too.
 MASKED_KEYS = frozenset(
     {"heap", "heapMin", "heapTotal", "psramFree", "intFree", "intLargest"}
     | {"pollStackMin", "asyncStackMin", "uptime", "now", "durationMs"}

@@ -1,4 +1,4 @@
-"""Writes the files of a device that has been in use, in the formats of docs/storage.md."""
+"""Writes the files of a device that has been in use, in the formats of docs/firmware/storage.md."""
 
 import base64
 import json

@@ -1,4 +1,4 @@
-// Reading and writing JSON, with the rules that docs/turn-contract.md lists. No other module
+// Reading and writing JSON, with the rules that docs/firmware/turn-contract.md lists. No other module
 // calls cJSON.
 #pragma once
 
