@@ -55,6 +55,7 @@ PAGES = {
     "triage": "triage.md",
     "upgrade": "../upgrading.md",
 }
+PLACES = {"say": -1, "expect": 1}
 DEVICE_OPTIONS = {each.name for each in fields(Choice)}
 Schema = dict[str, Any]
 
@@ -83,7 +84,7 @@ def command_lines(command: click.Command, name: str, shared: set[str]) -> Iterat
     about = one_line(command.help)
     about += " It takes the options that choose a device." * chooses_device
     if page := PAGES.get(name.split()[0]):
-        about += f" [More]({page})."
+        about += f" See [the manual]({page})."
     yield from ("", f"## {name}", "", f"`{usage}`", "", about)
     if own:
         yield from ("", *option_lines([*own], context))
@@ -165,7 +166,7 @@ class Keys:
         return text
 
     def _list(self, keys: Schema, indent: str = "", skips_common: bool = True) -> Iterator[str]:
-        for name, schema in keys.items():
+        for name, schema in sorted(keys.items(), key=lambda each: PLACES.get(each[0], 0)):
             if not (skips_common and self._common.get(name) == schema):
                 yield f"{indent}- `{name}`: {self._about(name, schema)}"
                 yield from self._list(self._inside(schema), f"{indent}  ")

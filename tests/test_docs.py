@@ -1,5 +1,6 @@
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -13,7 +14,7 @@ from nimbus_emu.language.discovery import SHIPPED
 from nimbus_emu.nimbus.firmware import MASKED_KEYS
 from tests.support import COMMAND, ROOT, changed_firmware
 
-DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLES = [
     pytest.param(example, id=f"{page.name}-{index}")
     for page in DOCS
@@ -44,13 +45,54 @@ def test_examples_in_the_docs_pass(cli, scenario, target, example):
     assert result.exit_code == 0, result.output
 
 
-def test_the_world_page_lists_each_of_its_scenarios_and_its_links_lead_somewhere():
-    links = {page: re.findall(r"(?<!&)\]\(([^)#:]+)[)#]", page.read_text()) for page in DOCS}
-    assert [
-        link for page in DOCS for link in links[page] if not (page.parent / link).exists()
-    ] == []
-    listed = {(ROOT / "docs" / link).resolve() for link in links[ROOT / "docs/firmware/world.md"]}
+def links_of(page):
+    targets = re.findall(r"(?<!&)\]\(([^):]+)\)", page.read_text())
+    return [each.partition("#")[::2] for each in targets]
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
+def test_every_link_leads_to_its_file_and_heading():
+    broken = [
+        f"{page.name}: {path}#{anchor}"
+        for page in DOCS
+        for path, anchor in links_of(page)
+        if not (target := page.parent / (path or page.name)).exists()
+        or (anchor and anchor not in anchors_of(target))
+    ]
+    assert broken == []
+
+
+def test_the_readme_leads_to_every_page():
+    assert set(DOCS[1:]) - {ROOT / path for path, _ in links_of(DOCS[0])} == set()
+
+
+def test_the_world_page_lists_each_of_its_scenarios():
+    page = ROOT / "docs/firmware/world.md"
+    listed = {(page.parent / path).resolve() for path, _ in links_of(page)}
     assert {path.resolve() for path in (SHIPPED / "world").iterdir()} - listed == set()
+
+
+def test_the_generated_references_are_up_to_date():
+    pages = runpy.run_path(ROOT / "scripts/reference.py")["pages"]()
+    stale = [path.name for path, text in pages.items() if path.read_text() != text]
+    assert stale == [], "run scripts/reference.py"
+
+
+def test_the_contract_guide_catches_a_changed_snapshot(cli, scenario, tmp_path):
+    path = scenario(blocks("docs/guarding-turns.md", "yaml")[0])
+    assert cli("run", path, "--update-snapshots").exit_code == 0
+    stored = tmp_path / "snapshots/request.json"
+    stored.write_text(stored.read_text().replace("Be brief, warm and exact", "Be brief"))
+    assert cli("run", path).exit_code == 1
+
+
+def test_the_replay_guide_shows_what_import_writes(cli):
+    imported = cli("import", ROOT / "examples/chat/result.json").stdout
+    assert imported.endswith(blocks("docs/replay.md", "yaml")[0])
 
 
 def test_every_table_row_has_as_many_cells_as_its_heading():

@@ -53,3 +53,23 @@ jobs:
         env:
           DETECTOR: ${{ matrix.detector }}
         run: .venv/bin/nimbus-emu run "$DETECTOR" -n 4
+  mutants:
+    runs-on: ubuntu-latest
+    container: python:3.11-bookworm
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v6
+      - name: Install
+        run: |
+          . scripts/environment.sh
+          install_packages g++ libmbedtls-dev libcjson-dev libhttp-parser-dev
+          install_project '.[dev]'
+      - name: Try a new sample of mutants
+        run: >-
+          .venv/bin/nimbus-emu mutate --sample 200 --seed "$GITHUB_RUN_NUMBER" -n 4
+          --at-least 75 --json mutants.json
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
+        with:
+          name: mutants
+          path: mutants.json

@@ -99,7 +99,7 @@ class ChangeGroups:
             if change.kind == "renamed" and known.examples[0].kind != "renamed":
                 known.examples, known.places = group.examples, group.places
             elif change.kind == known.examples[0].kind:
-                # Those that have a name say more.
+                # Named places come first, because they tell the reader more.
                 places = dict.fromkeys([*known.places, *group.places])
                 known.places = sorted(places, key=lambda place: not place.startswith("the "))
                 known.steps = max(known.steps, group.steps)

@@ -11,7 +11,7 @@ from nimbus_emu.language.matching import find_mismatch
 
 @dataclass
 class Holdings:
-    # Each changes in one step, or not at all.
+    # After a fault, each item must be wholly as before the step or as after it.
     items: dict[str, Any] = field(default_factory=dict)
     messages: Counter[str] = field(default_factory=Counter)
 

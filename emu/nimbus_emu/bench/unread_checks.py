@@ -32,7 +32,7 @@ class UnreadChecks:
         if not isinstance(body, BaseModel) or not isinstance(expect, BaseModel):
             return body
         unread = expect.model_fields_set & type(expect).model_fields.keys()
-        # The runner sees to these.
+        # The runner, not the verb, checks the keys that every step has.
         unread -= Expect.model_fields.keys() if isinstance(expect, Expect) else set()
         if not unread:
             return body

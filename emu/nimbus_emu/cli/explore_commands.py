@@ -49,9 +49,18 @@ def _report(
 
 
 @click.command()
-@click.option("-c", "--count", type=click.IntRange(1, 1_000_000), default=200, help="Default: 200.")
+@click.option(
+    "-c",
+    "--count",
+    type=click.IntRange(1, 1_000_000),
+    default=200,
+    metavar="N",
+    help="How many conversations. Default: 200.",
+)
 @click.option("--seed", type=int, default=0, metavar="N", help="Chooses the conversations.")
-@click.option("-n", "workers", type=click.IntRange(1, 256), default=1, help="Processes to use.")
+@click.option(
+    "-n", "workers", metavar="N", type=click.IntRange(1, 256), default=1, help="Processes to use."
+)
 @click.option(
     "-o", "folder", type=PATH, default="found", metavar="DIR", help="For findings. Default: found."
 )

@@ -85,7 +85,7 @@ def _upstreams(given: dict[str, Any]) -> dict[str, "Upstream"]:
     for service, variable in SECRET_VARIABLES.items():
         if not given[service]:
             continue
-        # A local server may want none.
+        # A custom host may be a local server that needs no key.
         if not _secret(variable) and service != "custom":
             raise BadInput(f"--{service} needs its secret in {variable}")
         upstreams[service] = Upstream(given[service], SECRETS[service], _secret(variable))

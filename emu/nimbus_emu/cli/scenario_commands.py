@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from nimbus_emu.targets.base import Backend
 
 workers_option = click.option(
-    "-n", "workers", type=click.IntRange(1, 256), default=1, help="Processes to use."
+    "-n", "workers", metavar="N", type=click.IntRange(1, 256), default=1, help="Processes to use."
 )
 verbose_option = click.option("-v", "--verbose", is_flag=True, help="Also print the serial log.")
 strict_option = click.option("--strict", is_flag=True, help="Fail on warnings too.")

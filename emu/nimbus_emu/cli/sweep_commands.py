@@ -62,7 +62,9 @@ def _say(text: str) -> None:
 @click.option("--at", metavar="POINT", help="Replay one point; a failure shows its serial log.")
 @click.option("--json", "json_file", type=PATH, metavar="FILE", help="Write every point as JSON.")
 @strict_option
-@click.option("-n", "workers", type=click.IntRange(1, 256), help="Processes; default: all cores.")
+@click.option(
+    "-n", "workers", metavar="N", type=click.IntRange(1, 256), help="Processes; default: all cores."
+)
 def sweep(
     kind: str,
     paths: tuple[Path, ...],

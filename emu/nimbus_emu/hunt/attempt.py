@@ -43,7 +43,7 @@ class Attempt:
     def __init__(self, play: Playthrough, point: Point) -> None:
         self._play, self._point, self._bench, self._runner = play, point, play.bench, play.runner
         self._able, self._step = play.bench.backend.capabilities, play.step_at(point.step)
-        # A target without one can still have its network swept.
+        # A network sweep also runs on targets that have no tripwire.
         has_tripwire = Capability.TRIPWIRE in self._able
         self._tripwire = self._bench.target.tripwire if has_tripwire else Tripwire()
         self.seen = Observation()
@@ -158,7 +158,7 @@ class Attempt:
     def _judge_crashes(self, first: int, log: str) -> None:
         excuse = self._bench.firmware.OUT_OF_MEMORY
         gave_up = excuse and re.search(excuse, log)
-        # Under an error that stays, it gives up at every boot.
+        # While a storage error lasts, the firmware may abort at every boot.
         lasts = self._point.storage and self._point.storage[1]
         this_and_next = [*filter(None, [self._step]), *self._following_steps()]
         for crash in self._bench.monitor.crashes[first:]:
@@ -189,7 +189,7 @@ class Attempt:
         except Finding:
             raise
         except CheckFailed:
-            # The scenario's own hosts may have no answer for it.
+            # The scenario's own hosts may refuse the sweep's extra requests, which is no fault.
             del refused[earlier:]
             return "failed"
         return "ok"

@@ -14,7 +14,7 @@ def cause_of(trial: Trial, verdict: Verdict) -> str:
     symptom = _PARTICULARS.sub("…", verdict.problems[0].partition("\n")[0])
     if symptom.startswith(NO_FAULT):
         return f"{symptom}, in {verdict.path}"
-    # Any code may use a helper, so its caller says more.
+    # Frames in util/ and net/ are shared by all code, so the cause is named by their caller.
     callers = (frame for frame in trial.frames if "/util/" not in frame and "/net/" not in frame)
     function = next(callers, "").rpartition(" at ")[0]
     return f"{symptom}, after a fault in {function}" if function else symptom

@@ -58,5 +58,5 @@ class Checkpoint:
             with open(answers, "wb") as pipe:
                 pipe.write(answer)
         finally:
-            # Its files belong to the original.
+            # Skips all clean-up, which would delete the parent's temporary files.
             os._exit(0)

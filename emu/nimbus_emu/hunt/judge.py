@@ -29,7 +29,7 @@ def damage(
     is_alone: bool = True,
 ) -> Iterator[str]:
     was_acknowledged = bool(seen.answer) and seen.answer == after.answer
-    # Its answer says nothing of the steps that ran beside it.
+    # An acknowledgement covers only its own step, not those that ran during it.
     is_whole = was_acknowledged and is_alone and not (step and step.children)
     holdings = seen.holdings.without_extras(repr(step), before.holdings, after.holdings)
     harm = [*holdings.damage(before.holdings, after.holdings, is_whole)]

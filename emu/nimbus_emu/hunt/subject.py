@@ -22,7 +22,7 @@ class Subject:
     seed: int
     # Replaces the scenario's `device.sd`.
     has_card: bool | None = None
-    # Of its matrix.
+    # Which combination of the scenario's `matrix` this is.
     variant: int = 0
 
     @property

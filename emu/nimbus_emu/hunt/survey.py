@@ -146,7 +146,7 @@ def survey(kind: str, steps: range, every: bool, subject: Subject) -> Survey:
             try:
                 places = [*surveyor.places_of_next_step()]
             except CheckFailed:
-                # Trying it will say why.
+                # The step failed with no fault. Trying this point reports that failure.
                 found.places.append(Place(Point(number), ()))
                 break
             unread.look(is_swept=number in steps)

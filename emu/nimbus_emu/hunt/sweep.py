@@ -61,7 +61,7 @@ class Trial(NamedTuple):
     # What happens with no fault, where the caller knows it already.
     before: Observation | None = None
     after: Observation | None = None
-    # Of the firmware, when it comes to the point.
+    # The firmware's call stack at the point.
     frames: tuple[str, ...] = ()
 
     @classmethod

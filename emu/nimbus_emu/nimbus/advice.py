@@ -70,7 +70,7 @@ _BY_KIND: dict[CrashKind, Advice] = {
         ("run --target native", "sweep schedule"),
     ),
 }
-# Where the line says more than the kind.
+# Advice for log lines that are more specific than their kind of crash.
 _BY_EVIDENCE = {
     "Mem alloc fail": Advice(
         "An allocation failed, and the firmware is built to abort when one does.",

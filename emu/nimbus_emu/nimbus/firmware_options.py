@@ -49,5 +49,5 @@ class OfTheFirmware:
         return handler(TypeAdapter(options_model()).core_schema)
 
 
-# The shipped firmware's.
+# The options of the shipped firmware. A user's copy may declare others.
 FirmwareOptions = _model_of(json.dumps(Project().data("options.json")))

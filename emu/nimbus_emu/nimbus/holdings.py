@@ -45,7 +45,7 @@ _SETTINGS = (
     "ttsOn",
     "ttsVoice",
 )
-# Six in a row may each take their half hour.
+# Long enough for six sub-agents that each run for 30 minutes, one after another.
 _JOB_MINUTES = 200
 
 

@@ -8,7 +8,7 @@ from nimbus_emu.console.triage import RESET_BANNER, start_of_death
 _LENGTH = re.compile(r"\b(?:REPLY|PROMPT BEGIN) len=([0-9]{1,6}) *$")
 _REPLY_HEAD = re.compile(r"ORCH REPLY \[[^\]]{0,40}\]: ?")
 _ECHO = re.compile(r"TURN <- |TURN busy|ERR unknown |WIFI provisioning |ORCH REPLY \[")
-# What only a device that has outlived the quote prints next.
+# A device that did not crash prints one of these after a quoted reply or prompt.
 _GOES_ON = re.compile(r"agent: turn end |PROMPT END")
 _NEW_QUOTE = re.compile(rf"agent: turn begin |{_LENGTH.pattern}")
 _MID_PANIC = re.compile(

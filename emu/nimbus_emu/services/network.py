@@ -29,7 +29,7 @@ class Network:
         self.around = Surroundings(self.ledger, timers, date, secrets or {})
         kinds = current_project().parts(Service)
         self.by_name = {name: kind.attach(self.around) for name, kind in kinds.items()}
-        # Recording and playback put their own here.
+        # Recording and playback replace these handlers with their own.
         self.handlers: dict[str, Handler] = {**self.by_name}
         # Endpoints that have a second name.
         self.aliases: dict[str, str] = {}

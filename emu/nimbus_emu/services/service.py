@@ -46,7 +46,7 @@ class Service(Part):
     SECRET: ClassVar[str] = ""
     # The names by which a `fault` chooses requests. Without any, its own name means them all.
     ENDPOINTS: ClassVar[tuple[str, ...]] = ()
-    # Those of them that a `fault` can delay.
+    # The endpoints that a `fault` can delay.
     DELAYABLE: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, around: Surroundings) -> None:

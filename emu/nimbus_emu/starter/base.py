@@ -9,7 +9,7 @@ from pathlib import Path
 from nimbus_emu.errors import BadInput
 from nimbus_emu.targets.port_revision import revision_of
 
-# Builds ignore it, because of its dot.
+# Builds ignore files whose names start with a dot.
 BASE_FILE = ".base.zip.xz"
 # What the first release's `init --firmware` copied. It left no base of its own.
 FIRST_RELEASE = Path(__file__).with_name("first-release.zip.xz")

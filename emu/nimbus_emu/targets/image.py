@@ -80,7 +80,7 @@ class FlashedState(State):
         is_prepared = hardware.files or hardware.flash or hardware.start_from
         for name in ("nvs", "littlefs", "card") if is_prepared or self.read_settings() else ():
             offset, size = partitions()[name]
-            # What is still a hole in the file holds nothing.
+            # The state's flash is a sparse file, and an unwritten part reads as zeros.
             if (stored := flash.read(offset, size)) != bytes(size):
                 image[offset : offset + size] = stored
 

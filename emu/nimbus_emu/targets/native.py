@@ -75,7 +75,7 @@ class NativeTarget(EmulatedTarget):
             gdb_command()
         program = build_native(sources, flavour=choice.flavour)
         able = EVERYTHING - {Capability.EXACT_STACK} if choice.flavour else EVERYTHING
-        # Without sockets the heap has other figures.
+        # The tunnel uses no sockets, so the heap's figures differ from the chip's.
         able -= {Capability.EXACT_HEAP, Capability.TRIPWIRE} if choice.tunnel else set()
         firmware = choice.describe_build(program.name)
         create = partial(_WithSockets if is_older else cls, program, choice=choice)
@@ -213,14 +213,14 @@ class NativeTarget(EmulatedTarget):
             self._lockstep.stop_for_debugger()
 
     def saved(self) -> Callable[[], None]:
-        # Once here, or every branch would make its own.
+        # Made before the fork, so that the branches share them.
         make_certificates(tuple(self._exposed))
         return super().saved()
 
     def enter_branch(self) -> None:
         super().enter_branch()
         if self._lockstep:
-            # Its first report cannot be read twice.
+            # A device cannot be forked before its first report has been read.
             assert not self._is_starting
             self._original, self._process = self._process, NativeProcess.branch(self._lockstep)
 

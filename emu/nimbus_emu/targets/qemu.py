@@ -35,7 +35,7 @@ _OWN_MESSAGE = re.compile(rb"^qemu[\w-]*: .*\n", re.MULTILINE)
 
 
 def _launch(logs: str, **details: Any) -> Any:
-    # An extra, which `doctor` must be able to do without.
+    # Imported here, so that `doctor` works without this extra.
     from pytest_embedded.utils import Meta
     from pytest_embedded_qemu.qemu import Qemu
 

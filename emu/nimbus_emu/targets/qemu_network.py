@@ -48,7 +48,7 @@ class _Frames:
 
 class GuestNetwork:
     def __init__(self, reactor: Reactor) -> None:
-        # An extra, which `doctor` must be able to do without.
+        # Imported here, so that `doctor` works without this extra.
         import dpkt
 
         self._dpkt, self._reactor = dpkt, reactor

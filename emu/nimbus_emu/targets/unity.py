@@ -14,7 +14,7 @@ _DECLARED = re.compile(
     rb"^(?:struct|class|enum class|using) (\w+)|^[a-zA-Z][^=(\n]*?(\w+)(?:\[\w*\])* ?[=(;{]",
     re.MULTILINE,
 )
-# A sanitizer's build gives these options of their own.
+# Compiled apart, because a sanitizer's build gives them other options.
 _SPECIAL = ("port/posix/heap.cpp",)
 
 

@@ -63,7 +63,7 @@ class WokwiTarget(SerialOnly, EmulatedTarget):
         return through_serial(backend) if dialect.has_tunnel else backend
 
     def __init__(self, token: str, image: Path, hardware: Hardware) -> None:
-        # An extra, which `doctor` must be able to do without.
+        # Imported here, so that `doctor` works without this extra.
         from wokwi_client import WokwiClient
 
         super().__init__(hardware, flashed_state(image, hardware))

@@ -22,5 +22,5 @@ class Wifi(Verb):
         if tripwire.link_down_reason == _REASONS[body]:
             warn(f"`wifi: {body}` changes nothing", at)
         tripwire.link_down_reason = _REASONS[body]
-        # The device notices only when it runs.
+        # Lets the device run, so that it notices the change.
         self.bench.timeline.sleep(1000)

@@ -141,7 +141,7 @@ Agent::Reply Agent::consult(const Message& message, Prompt prompt, bool uses_too
     feedback_[std::string(message.space)] = std::move(effects.feedback);
   const std::string_view warning = effects.all_stored ? "" : notice("not_stored");
   const std::string_view refusal = effects.all_started ? "" : notice("not_started");
-  // The model wrote its reply without seeing how these went.
+  // The model wrote its reply before these calls ran, so a failure needs a notice.
   const bool has_failed_call = std::any_of(answer.calls.begin(), answer.calls.end(),
                                            [](const ToolUse& use) { return use.has_failed; });
   const std::string_view mishap = has_failed_call ? notice("call_failed") : "";
@@ -179,7 +179,7 @@ Prompt Agent::compose(const Message& message, const Scratchpad& pad,
   inputs.directive = world_.directive();
   const Note notes = NoteFile::running_memory(message.space, world_.options).load();
   inputs.running_memory = notes.text;
-  // It is made of the owner's facts.
+  // Guests get no bulletin, because it is made of the owner's facts.
   if (message.space == kOwnerSpace) inputs.bulletin = world_.bulletin();
   inputs.has_card = world_.card && !world_.has_lost_card();
   inputs.has_network = port::network_address() != "0.0.0.0";

@@ -57,7 +57,7 @@ class Agent {
   bool is_untidy() const { return has_untidy_chat_; }
 
   // The last turn's prompt or, before the first, the one that the owner would get.
-  // True for the former.
+  // True when the prompt was really sent, and false for a preview.
   bool view_last_prompt(const std::function<void(const Prompt&)>& view) const;
   // The last turn's prompt, input, raw output and parse. False when there was none.
   bool write_last_turn(JsonWriter& out) const;

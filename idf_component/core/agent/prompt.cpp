@@ -67,7 +67,7 @@ class Assembler {
   Prompt prompt_;
 };
 
-// The usual rule of thumb.
+// An estimate, at four bytes to a token.
 int64_t tokens_in(size_t bytes) { return (bytes + 3) / 4; }
 
 Buffer headed(std::string_view name, std::string_view text) {

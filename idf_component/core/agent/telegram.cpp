@@ -255,7 +255,7 @@ void Telegram::send_media() {
   if (!done.speech.empty()) port::flash().remove(Spool::kOutgoing);
   if (problem.empty()) return;
   log_error(kTag, "%s not sent: %s", done.filename.c_str(), problem.c_str());
-  // Speech only repeats what was written.
+  // Failed speech needs no notice, because the written reply has gone out.
   if (done.speech.empty()) send(done.chat, std::string(notice("file_not_sent")) + " " + problem);
 }
 

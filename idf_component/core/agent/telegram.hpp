@@ -19,7 +19,7 @@ class Telegram {
   void step();
   // Sleeps until step() has something to do, or `interrupt` fires. The poll stays open meanwhile.
   void wait(port::Signal& interrupt, int64_t limit_ms);
-  // Only while it is not busy.
+  // Call it only while is_busy() is false, or it replaces a reply that is still to be sent.
   void send(std::string_view chat, std::string_view text);
 
   // With an update to confirm, or something to send.

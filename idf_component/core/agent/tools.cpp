@@ -22,7 +22,7 @@ bool has_type(Json value, std::string_view type) {
   return type == "array" ? value.is_array() : value.is_object();
 }
 
-// Why not, or "".
+// Why this caller may not use the tool, or "".
 std::string_view objection(const Tool& tool, const Origin& origin) {
   if (tool.is_owners && origin.space != kOwnerSpace) return "only the owner may do that";
   return tool.needs_attendance && origin.is_unattended() ? "not in an unattended turn" : "";
@@ -123,7 +123,7 @@ ToolResult Tools::dispatch(std::string_view name, Json arguments, const Origin& 
   const Deadline deadline(description["timeout_ms"].integer().value_or(0));
   ToolResult result = tool->handler({arguments, origin, deadline});
   if (!result.text.ok()) return ToolResult::failure("failed", "out of memory");
-  // Work that is done stays done, however long it took.
+  // A tool that succeeded after its deadline still counts as a success.
   if (!result.ok() && deadline.passed()) result.error_type = "timeout";
   return result;
 }

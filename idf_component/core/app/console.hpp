@@ -35,7 +35,7 @@ class Console {
   Agent& agent_;
   Inbox& inbox_;
   char line_[kLineMax];
-  // Past kLineMax it only counts.
+  // May exceed kLineMax, which marks the line as too long.
   size_t length_ = 0;
 };
 

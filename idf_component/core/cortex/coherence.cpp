@@ -10,7 +10,7 @@ namespace nimbus {
 namespace {
 
 constexpr double kOverlapDistance = 0.15;
-// Each is compared with the whole store.
+// Kept small, because each fact is compared with the whole store.
 constexpr size_t kFactsPerTick = 20;
 constexpr double kObservationImportance = 0.4;
 constexpr int64_t kObservationTtlHours = 96;

@@ -15,7 +15,7 @@ namespace nimbus {
 class Signals {
  public:
   struct Signal {
-    // A literal.
+    // Must be a string literal, because the signal outlives its caller.
     std::string_view kind;
     // In place, so that a full window takes no internal heap.
     char subject[24];

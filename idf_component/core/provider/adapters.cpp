@@ -42,7 +42,7 @@ Progress polled(const HttpResult& result, const std::function<ProviderAnswer(Jso
   if (result.status == 404) {
     return {State::Finished, ProviderAnswer::failure("the provider no longer knows it")};
   }
-  // It would be as large at every poll.
+  // A result that is too large fails at once, because polling again cannot help.
   if (result.failure == HttpFailure::TooLarge) return {State::Finished, read_answer(result, read)};
   bool was_read = false;
   ProviderAnswer answer = read_answer(result, [&](Json response) {
@@ -162,7 +162,7 @@ Progress poll_anthropic(Provider& provider, const std::string& remote) {
   Progress progress =
       polled(provider.fetch("anthropic", request, Deadline(kRequestTimeoutMs)), read_events);
   if (progress.answer.has_content) {
-    // The result is worth having without its count.
+    // If this request for the token count fails, the result is still delivered.
     const HttpResult session = provider.fetch("anthropic", beta({"GET", "/v1/sessions/" + remote}),
                                               Deadline(kRequestTimeoutMs));
     progress.answer.take_usage(JsonDocument(session.body.view())["usage"], "input_tokens",

@@ -102,7 +102,7 @@ HttpResult Provider::fetch_patiently(const std::string& host, const HttpRequest&
                                      Deadline deadline) {
   HttpResult result = fetch(host, request, deadline);
   const int64_t pause = std::max(kRetryPauseMs, result.retry_after_ms);
-  // A sink cannot give back what it has taken.
+  // A stream that has begun is not retried, because its pieces have been passed on.
   if (request.sink && result.status / 100 == 2) return result;
   if (!is_worth_retrying(result) || pause > kRetryPauseMaxMs || pause >= deadline.left_ms()) {
     return result;
@@ -164,7 +164,7 @@ ProviderAnswer Provider::ask_host(const std::string& host, std::string model,
   if (answer.ok() && !answer.has_content && (answer.calls.empty() || !question.uses_tools())) {
     answer = ProviderAnswer::failure("no text in the answer");
   }
-  // A custom host may ignore the force without a word.
+  // A custom host may silently ignore the demand for JSON, and answer in prose.
   if (wants_turn && answer.has_content && (&wire == &kCustom || refusals.force)) {
     answer.content = turn_in(answer.content.view());
     if (!answer.content.ok()) answer = ProviderAnswer::out_of_memory();
@@ -213,7 +213,7 @@ ProviderAnswer Provider::embed(const EmbeddingConfig& config, std::string_view t
   if (!breakers_.allows("embeddings")) return ProviderAnswer::failure(Breakers::kSwitchedOff);
   const HttpRequest request = HttpRequest::json("/v1/embeddings", [&](JsonWriter& out) {
     out.text("model", config.model).text("input", cap_utf8(text, kEmbedInputMax));
-    // Other hosts refuse or ignore it.
+    // Only OpenAI takes `dimensions`. Other hosts refuse or ignore it.
     if (config.host == "openai") out.integer("dimensions", config.dimensions);
     out.text("encoding_format", "float");
   });

@@ -39,7 +39,7 @@ class Provider {
   ProviderAnswer embed(const EmbeddingConfig& config, std::string_view text, Deadline deadline);
 
   HttpResult fetch(std::string_view host, const HttpRequest& request, Deadline deadline);
-  // Once more after an error that may pass.
+  // As fetch(), with one retry after a temporary error.
   HttpResult fetch_patiently(const std::string& host, const HttpRequest& request,
                              Deadline deadline);
 

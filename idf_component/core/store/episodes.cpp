@@ -9,7 +9,7 @@ namespace nimbus {
 namespace {
 
 constexpr size_t kWindow = 16 * 1024;
-// Left for the history, the facts and a voice note.
+// Chat sessions leave this much space for the history, the facts and a voice note.
 constexpr uint64_t kReserve = 1024 * 1024;
 
 }  // namespace

@@ -36,7 +36,7 @@ struct FactState {
   // False, with nothing changed, for an unknown name.
   bool set_type(std::string_view name);
   std::string_view type_name() const { return kTypes[type]; }
-  // From expiry and eviction.
+  // A protected fact neither expires nor is evicted.
   bool is_protected() const { return permanent || creator; }
 
   double importance = 0.5;

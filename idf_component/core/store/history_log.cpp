@@ -16,7 +16,7 @@ namespace {
 constexpr size_t kCardIndexRows = 4000;
 constexpr size_t kFlashRows = limits::flash_history_rows;
 constexpr int64_t kFlashSegmentRows = limits::flash_segment_rows;
-// Bounds the audit rows, which the 500 do not count.
+// Limits the audit rows, which do not count towards the 500 messages.
 constexpr size_t kFlashSegments = 20;
 constexpr size_t kRecentWindow = 4096;
 constexpr size_t kTextMax = 16 * 1024;

@@ -35,7 +35,7 @@ struct Job {
   int64_t changed = 0;
   int64_t changed_ms = port::uptime_ms();
 
-  // These are not stored.
+  // The fields below are kept in RAM only.
   Deadline next_poll = Deadline();
   // When its provider last said how it is doing.
   int64_t heard_ms = port::uptime_ms();

@@ -8,7 +8,7 @@ namespace nimbus {
 namespace {
 
 constexpr size_t kChunk = 16 * 1024;
-// Left for the history and the facts.
+// Audio leaves this much flash free for the history and the facts.
 constexpr uint64_t kFlashReserve = 256 * 1024;
 
 }  // namespace

@@ -134,7 +134,7 @@ void Heap::withhold(size_t bytes) {
     const size_t block = (free_ - target) / kAlignment * kAlignment;
     if (!allocate(std::min(block - kHeader, largest_block()))) break;
   }
-  // What is less than a block comes off the books alone.
+  // A remainder too small for a block is only subtracted from the free count.
   set_free(target);
 }
 

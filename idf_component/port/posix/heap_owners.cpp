@@ -50,7 +50,7 @@ struct HeapOwners::Books {
   size_t total, used = 0, most_used = 0;
   std::map<uint32_t, Block> blocks = {};
   Holdings live = {}, peak = {};
-  // The peak is copied only once it is over.
+  // The live blocks are copied at the first free after a peak, not at each allocation.
   bool is_at_peak = false;
 };
 

@@ -24,7 +24,7 @@ namespace {
 // Sanitized code is slower, and a report must not be cut short.
 constexpr int kSpinSeconds = kInstrumented ? 20 : 2;
 constexpr int kFramesMax = 32;
-// The handler and its helpers.
+// The frames of the signal handler and its helpers, which a backtrace leaves out.
 constexpr int kOwnFrames = 2;
 
 template <typename... Arguments>

@@ -4,7 +4,7 @@
 namespace nimbus::posix {
 
 void install_panic_handlers();
-// Part of that, which a forked process must do again.
+// Starts the CPU timer. A forked process must call this again.
 void watch_for_spinning();
 
 [[noreturn]] void panic_watchdog();

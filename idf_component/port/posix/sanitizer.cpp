@@ -76,7 +76,7 @@ void* scheduler_fiber = nullptr;
 
 void prepare_sanitizer() {
   scheduler_fiber = __tsan_get_current_fiber();
-  // Or shared_ptr would count without atomics.
+  // Otherwise shared_ptr counts without atomics, which the detector reports as a race.
   if (&__libc_single_threaded) __libc_single_threaded = 0;
   AnnotateBenignRaceSized("", 0, &errno, sizeof errno, "each task has its own on the chip");
 }

@@ -216,7 +216,7 @@ void start_task(const char* name, size_t stack_bytes, std::function<void()> body
   task.context.uc_stack = {};
 }
 
-// A red zone can still hold the paint.
+// Not sanitized, because the search for the fill pattern may read ASan's red zones.
 __attribute__((no_sanitize_address)) size_t stack_headroom(const char* name) {
   for (const Task& task : tasks) {
     if (std::strcmp(task.name, name) != 0) continue;

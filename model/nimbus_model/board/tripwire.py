@@ -58,7 +58,7 @@ class Counters(ctypes.Structure):
         ("is_power_lost", ctypes.c_int64),
         ("failed_bytes", ctypes.c_int64),
         ("medium", ctypes.c_char * 16),
-        # An older port knows only the first 16, and nothing below.
+        # An older port knows only the first 16 counters, and none of the later fields.
         ("counters", _Counter * 128),
         ("stays", ctypes.c_int64),
         ("is_tracing", ctypes.c_int64),

@@ -20,7 +20,7 @@ IDS = ("m1", "m2", "m3", "1", "m0", "m-1", "m01", "m99999999999999999999", "")
 def text(rng: Random) -> str:
     roll = rng.random()
     if roll < 0.05:
-        # Every even cap falls inside a character.
+        # The odd start makes any even byte limit fall inside a character.
         return "aaa"[: rng.choice((1, 3))] + "😀" * 1100
     if roll < 0.12:
         # A character of several bytes that lies across a cap.

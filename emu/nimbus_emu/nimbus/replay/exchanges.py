@@ -49,7 +49,7 @@ def exchanges_of(messages: Iterable[Message], bot_id: str | None) -> Iterator[Ex
     for message in map(_bounded, messages):
         is_bots, current = message.sender_id == bot_id, latest.get(message.topic)
         if message.is_from_anyone and bot_id:
-            # It may be the bot's answer, in any topic.
+            # An unreadable message may be the bot's answer to any open exchange.
             for exchange in latest.values():
                 exchange.is_in_doubt = True
         if not current or not is_bots or len(current.answer.encode()) > _ANSWER_BYTES_MAX:
@@ -62,7 +62,7 @@ def exchanges_of(messages: Iterable[Message], bot_id: str | None) -> Iterator[Ex
             oldest = waiting.popleft()
             if latest[oldest.opening.topic] is oldest:
                 del latest[oldest.opening.topic]
-                # Its answer may yet come.
+                # The bot may still answer it later, so silence is not expected.
                 oldest.is_in_doubt |= bool(bot_id) and not oldest.answer
             yield oldest
     yield from waiting

@@ -33,7 +33,7 @@ _PATIENCE = 150 * SECOND
 _SLOW_HOST = 4
 # The parser drops any further `mem_write`.
 _WRITES_MAX = 6
-# And over its 30 minutes for a sub-agent.
+# A little longer than the firmware lets a sub-agent run.
 _JOB_PATIENCE = (Project().limit("sub_agent_seconds") + 180) * SECOND
 
 
@@ -234,7 +234,7 @@ class TurnVerb(SynthesisVerb):
     @classmethod
     def promises(cls, body: Turn, result: TurnResult) -> Iterator[str]:
         scripted = str(body.llm[-1].get("reply") or "") if body.llm else result.reply
-        # A notice below the reply may take the promise back.
+        # A notice below the reply may say that the turn's facts were not stored.
         if (result.reply or "").strip() != (scripted or "").strip():
             return
         yield body.say.strip()[:PROMISED_CHARACTERS]

@@ -37,7 +37,7 @@ class Job:
     tokens: int = 0
     attempts: int = 0
     changed: int = 0
-    # These are not stored.
+    # The fields below are kept in RAM only.
     changed_ms: int = 0
     next_poll_ms: int = 0
     heard_ms: int = 0
