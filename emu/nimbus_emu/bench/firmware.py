@@ -113,7 +113,7 @@ class Firmware(FirmwareKey):
         return {}
 
     def read_figures(self) -> dict[str, int]:
-        """Asks for its heap and stack figures, by the names that docs/extending/plugins.md lists."""
+        """Asks for its heap and stack figures, as docs/extending/plugins.md names them."""
         return {}
 
     def read_stored(self, steps: Sequence[Step]) -> Holdings:
