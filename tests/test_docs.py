@@ -152,3 +152,7 @@ def test_the_plug_in_example_works(cli, scenario):
     result = cli("run", path, "--plugin", plugin)
     assert result.exit_code == 0, result.output
     assert "no request to clock" in result.output
+    by_host = scenario(
+        "services: {time.example: []}\nsteps: [fault: {service: time.example, status: 500}]"
+    )
+    assert "no request to clock" in cli("run", by_host, "--plugin", plugin).output

@@ -40,7 +40,7 @@ def failed_prompt(cli, scenario, needle, *options):
 def test_a_failed_prompt_check_shows_what_is_like_the_text_or_else_the_sections(cli, scenario):
     assert "under the red pot" in failed_prompt(cli, scenario, "spare key is under the blue pot")
     unlike = failed_prompt(cli, scenario, "the kettle is teal")
-    assert "nothing like it" in unlike
+    assert "no line is like it" in unlike
     assert "RELEVANT MEMORIES" in unlike
 
 

@@ -42,12 +42,9 @@ def first_difference(left: Any, right: Any) -> int:
     return next((at for at, (ours, theirs) in pairs if ours != theirs), 0)
 
 
-def _focus(mismatch: Mismatch) -> int | None:
-    """Where the reader wants to look. None when no part of the value is like what was expected."""
-    if mismatch.matcher in ("", "equals"):
-        return first_difference(mismatch.expected, mismatch.actual)
-    whole = _as_json(mismatch.actual).lower()
-    needle = _as_json(str(mismatch.expected))[1:-1][:_NEEDLE_MAX].lower()
+def _place_of(needle: str, whole: str) -> int | None:
+    """Of the longest start or end of the needle that occurs. None when too little of it does."""
+    whole, needle = whole.lower(), needle[:_NEEDLE_MAX].lower()
     least = min(max(_LIKE_MIN, len(needle) // 2), _LIKE_ENOUGH, len(needle))
     for size in range(len(needle), least - 1, -1):
         for part in (needle[:size], needle[-size:]):
@@ -56,15 +53,30 @@ def _focus(mismatch: Mismatch) -> int | None:
     return None
 
 
-def _actual(name: str, mismatch: Mismatch, focus: int | None) -> str:
+def _focus(mismatch: Mismatch) -> int:
+    if mismatch.matcher in ("", "equals"):
+        return first_difference(mismatch.expected, mismatch.actual)
+    return _place_of(_as_json(str(mismatch.expected))[1:-1], _as_json(mismatch.actual)) or 0
+
+
+def _prompt_summary(prompt: str, needle: str) -> str:
+    if (at := _place_of(needle, prompt)) is None:
+        nearest = "no line is like it"
+    else:
+        start = prompt.rfind("\n", 0, at + 1) + 1
+        line = prompt[start:].partition("\n")[0]
+        nearest = f"the nearest line is {show(line, at - start)}"
+    headings = ", ".join(_HEADING.findall(prompt)[:_HEADINGS_MAX]) or "none"
+    return f"{len(prompt):,} characters, and {nearest}\nsections: {headings}"
+
+
+def _actual(name: str, mismatch: Mismatch, focus: int) -> str:
     text = mismatch.actual
     if name != "prompt" or not isinstance(text, str) or len(text) <= _SHOWN_MAX:
-        return show(text, focus or 0)
-    if focus is not None or mismatch.matcher not in ("contains", "matches"):
-        return f"{show(text, focus or 0)}\n{WHOLE_PROMPT_HINT}"
-    headings = ", ".join(_HEADING.findall(text)[:_HEADINGS_MAX]) or "none"
-    summary = f"nothing like it in {len(text):,} characters\nsections: {headings}"
-    return f"{summary}\n{WHOLE_PROMPT_HINT}"
+        return show(text, focus)
+    is_search = mismatch.matcher in ("contains", "not_contains", "matches")
+    shown = _prompt_summary(text, str(mismatch.expected)) if is_search else show(text, focus)
+    return f"{shown}\n{WHOLE_PROMPT_HINT}"
 
 
 def check(name: str, expected: Any, actual: Any, at: Location) -> None:
@@ -75,7 +87,7 @@ def check(name: str, expected: Any, actual: Any, at: Location) -> None:
         focus = _focus(mismatch)
         raise CheckFailed(
             f"{'.'.join(map(str, mismatch.at))} is not as expected\n"
-            f"expected: {_WORDING.get(mismatch.matcher, '')}{show(mismatch.expected, focus or 0)}\n"
+            f"expected: {_WORDING.get(mismatch.matcher, '')}{show(mismatch.expected, focus)}\n"
             f"actual:   {_actual(name, mismatch, focus)}",
             (*at, *mismatch.at),
         )

@@ -102,11 +102,17 @@ def sweep(
         surveys, planned = [], [Trial.at(subject, point) for subject in subjects]
     else:
         found = in_parallel(partial(survey, kind, step_range, every), subjects, workers)
-        surveys = [*with_progress(found, len(subjects), "Scenarios searched for points")]
+        surveys = [*with_progress(found, len(subjects), "Scenarios to search for points")]
         planned = choose(surveys, every)
     trials = _sampled(planned, sample, choice.seed)[share]
     with closing(run_trials(trials, workers)) as verdicts:
-        results = [*zip(trials, with_progress(verdicts, len(trials), "Runs made"), strict=True)]
+        results = [
+            *zip(
+                trials,
+                with_progress(verdicts, len(trials), "Runs, with and without a fault"),
+                strict=True,
+            )
+        ]
     chosen = sum(bool(trial.point.number) for trial in planned)
     report = SweepReport(kind, choice, surveys, chosen, results)
     warnings = [unread_warning(each.subject.path, each.unread) for each in surveys if each.unread]

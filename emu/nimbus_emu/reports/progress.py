@@ -17,7 +17,7 @@ def with_progress(items: Iterable[Item], total: int, label: str) -> Iterator[Ite
         with click.progressbar(items, total, label, show_pos=True, file=sys.stderr) as bar:
             yield from bar
         return
-    click.echo(f"{label}: 0 of {total:,}", err=True)
+    click.echo(f"{label}: starting on {total:,}", err=True)
     said = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item

@@ -21,7 +21,7 @@ def advice(folder: Path, outcome: Outcome, has_firmware: bool, source: str | Non
     yield "\nNext:"
     if folder.resolve() != Path.cwd():
         yield f"  cd {_for_shell(folder)}"
-    if has_firmware:
+    if has_firmware or (folder / FIRMWARE).is_dir():
         yield f"  nimbus-emu run {SCENARIOS} --firmware {FIRMWARE}  # yours, on your firmware"
         if SUITE not in (*outcome.written, *outcome.kept):
             yield f"  nimbus-emu run --firmware {FIRMWARE}            # the shipped suite, on it"

@@ -74,8 +74,10 @@ class FaultVerb(Verb):
     def run(self, body: Fault, at: Location) -> None:
         services = self.bench.services
         endpoint = services.aliases.get(body.service, body.service)
-        if services.named_hosts.get(endpoint, endpoint) != endpoint:
-            raise CheckFailed(f"{endpoint} has a stand-in, so name one of its endpoints", at)
+        if (name := services.named_hosts.get(endpoint, endpoint)) != endpoint:
+            if endpoints := ", ".join(services.by_name[name].ENDPOINTS):
+                raise CheckFailed(f"{endpoint} has a stand-in, so name one of: {endpoints}", at)
+            endpoint = name
         if endpoint in (
             services.mishaps.unmet if body.network else services.ledger.unused_faults()
         ):
