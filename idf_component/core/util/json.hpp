@@ -1,5 +1,5 @@
-// Reading and writing JSON, with the rules that docs/firmware/turn-contract.md lists. No other module
-// calls cJSON.
+// Reading and writing JSON, with the rules that docs/firmware/turn-contract.md lists. No other
+// module calls cJSON.
 #pragma once
 
 #include <cstdint>
