@@ -10,8 +10,10 @@ install_project() {
     echo "Could not make .venv. On Debian or Ubuntu: sudo apt-get install python3-venv" >&2
     exit 3
   fi
+  # The pip that comes with Python 3.11 takes minutes to choose versions.
+  .venv/bin/pip install --quiet --disable-pip-version-check 'pip>=25.1' || exit 3
   # An older wheel is better than newer sources, which may need a compiler and C libraries.
-  if ! .venv/bin/pip install --quiet --disable-pip-version-check --prefer-binary --editable "$1"
+  if ! .venv/bin/pip install --quiet --disable-pip-version-check --prefer-binary --editable "$@"
   then
     echo "pip failed. If it tried to compile a package, that has no wheel for this Python:" \
       "install a C compiler, or remove .venv and set PYTHON to one of 3.11 to 3.14." >&2

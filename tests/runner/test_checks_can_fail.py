@@ -37,7 +37,7 @@ WRONG = [
     ("http: {get: /api/state, expect: {text: {contains: walrus}}}", "text.contains"),
     ("mcp: {tool: memory.search, args: {query: a}, expect: {text: b}}", "No memories match."),
     ("mcp: {tool: memory.search, args: {query: a}, expect: {error: true}}", "actual:   false"),
-    ("mcp: {tool: memory.search, args: {query: a}, expect: {json: {a: 1}}}", "json is not"),
+    ("mcp: {tool: memory.search, args: {query: a}, expect: {json: {a: 1}}}", "is not JSON"),
     ("mcp: {tool: memory.search, expect: {text: {not_contains: a key}}}", "query is required"),
     ("mcp: {tool: memory.search}", "query is required"),
     ("serial: {send: PING, expect: {contains: PANG}}", "PONG"),
