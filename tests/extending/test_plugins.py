@@ -128,9 +128,9 @@ def test_a_bad_plug_in_is_named(cli, scenario, source, cause):
 
 def test_the_manual_has_every_built_in_verb_and_target():
     docs = Path(__file__).parents[2] / "docs" / "reference"
-    for kind, page in ((Verb, "scenario-keys.md"), (Target, "targets.md")):
+    for kind, page, form in ((Verb, "scenario-keys.md", "### {}\n"), (Target, "targets.md", "`{}")):
         text = (docs / page).read_text()
-        assert [name for name in Project().parts(kind) if f"`{name}" not in text] == []
+        assert [name for name in Project().parts(kind) if form.format(name) not in text] == []
 
 
 @pytest.mark.parametrize(("statement", "exit_code"), [("assert False", 1), ("{}[0]", 2)])

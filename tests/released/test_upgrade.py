@@ -4,7 +4,7 @@ import pytest
 
 from nimbus_emu.language.discovery import SHIPPED
 from nimbus_emu.starter.base import FIRST_RELEASE, unpacked
-from nimbus_emu.targets.workshop import mirror, read_sources
+from nimbus_emu.targets.workshop import cache_dir, mirror, read_sources
 from nimbus_model.sources import FIRMWARE_DIR
 
 CLIENT = "core/net/http_client.cpp"
@@ -22,7 +22,11 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
-def test_the_old_copy_runs_and_what_needs_the_newer_port_says_so(cli, old, scenario):
+def test_the_old_copy_runs_and_what_needs_the_newer_port_says_so(cli, old, scenario, monkeypatch):
+    # Every file differs, so in the usual cache the next test's build would start from nothing.
+    for littlefs in cache_dir().glob("native/littlefs-*"):
+        monkeypatch.setenv("NIMBUS_LITTLEFS", str(littlefs))
+    monkeypatch.setenv("NIMBUS_CACHE", str(cache_dir() / "first-release"))
     with socket.create_server(("127.0.0.1", 0)) as mock:
         address = f"127.0.0.1:{mock.getsockname()[1]}"
         stray = scenario(f"""

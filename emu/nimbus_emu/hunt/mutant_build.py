@@ -65,15 +65,24 @@ def with_switches(source: bytes, mutants: Mapping[int, Mutant]) -> bytes:
     return b"".join([*pieces, source[done:]])
 
 
+def _without_warnings(cmake: bytes, files: list[str]) -> bytes:
+    """Where it can, it leaves the other files' options alone, so that they need no new build."""
+    if any(file.endswith(".hpp") for file in files):
+        return cmake.replace(b"-Werror", b"-w")
+    paths = " ".join(f'"${{NIMBUS_ROOT}}/{file}"' for file in files)
+    return cmake + f"\nset_property(SOURCE {paths} APPEND PROPERTY COMPILE_OPTIONS -w)\n".encode()
+
+
 def build_with(choice: Choice, mutants: dict[int, Mutant], folder: Path) -> Backend:
     """Takes those that do not compile out of `mutants`."""
     original = workshop.read_sources(choice.project.sources)
     while True:
         sources = original | {"port/posix/mutants.cpp": _SWITCH}
-        for file in {each.file for each in mutants.values()}:
+        files = sorted({each.file for each in mutants.values()})
+        for file in files:
             own = {number: each for number, each in mutants.items() if each.file == file}
             sources[file] = with_switches(original[file], own)
-        sources[_CMAKE] = sources[_CMAKE].replace(b"-Werror", b"-w")
+        sources[_CMAKE] = _without_warnings(sources[_CMAKE], files)
         workshop.mirror(sources, folder)
         try:
             return prepare(replace(choice, firmware=folder, target="native"))

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from nimbus_emu.errors import TargetUnavailable
@@ -124,18 +125,29 @@ def build_native(firmware: Path, sanitize: bool = False, flavour: str = "") -> P
     variables = ("CXX", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "NIMBUS_LITTLEFS")
     toolchain = [version, *(os.environ.get(name, "") for name in variables)]
     toolchain += flavours
+    name = f"nimbus-{workshop.fingerprint(sources, *toolchain)}"
+    program = workshop.cache_dir() / "native" / "bin" / name
+
+    def is_built() -> bool:
+        return program.exists() and ("debug" not in flavours or notes_of(program).exists())
+
+    # A finished build is used at once, though another command may be building.
+    if is_built():
+        with suppress(OSError):
+            os.utime(program)
+            return program
     with workshop.workspace("native") as workspace:
-        program = workspace / "bin" / f"nimbus-{workshop.fingerprint(sources, *toolchain)}"
-        if not program.exists() or ("debug" in flavours and not notes_of(program).exists()):
+        if not is_built():
             require_toolchain()
             littlefs = _littlefs_sources(workspace, version)
             workshop.announce(f"Building the firmware in {firmware}")
             build = workspace / f"build-{workshop.fingerprint({}, *toolchain)}"
+            program.parent.mkdir(exist_ok=True)
+            program.unlink(missing_ok=True)
             workshop.mirror(sources, workspace / "src")
             _compile(workspace, build, littlefs, firmware, flavours)
-            program.parent.mkdir(exist_ok=True)
-            (build / "nimbus").replace(program)
             if "debug" in flavours:
                 _keep_coverage_notes(build, notes_of(program))
+            (build / "nimbus").replace(program)
         workshop.keep_recent(program, _PROGRAMS_KEPT)
     return program

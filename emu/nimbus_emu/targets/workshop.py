@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 from nimbus_emu.errors import BadInput, TargetUnavailable
 
 _SOURCE_BYTES_MAX = 50_000_000
-# Looking a finished build up takes the lock too.
+# A wait this short is not worth a message.
 _BRIEF_WAIT_S = 1
 _NOT_SOURCE = (
     "build",
