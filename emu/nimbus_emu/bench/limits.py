@@ -9,7 +9,7 @@ from nimbus_emu.language.document import Limits
 from nimbus_emu.targets.base import Capability
 
 _STACK = "stack."
-# docs/reference/performance.md compares the lowest heap of the emulated targets with the image's.
+# docs/reference/trust.md compares the lowest heap of the emulated targets with the image's.
 _CHIP_MARGIN = 2048
 _FREE_BYTES = {"internal": "heap", "psram": "psram"}
 
