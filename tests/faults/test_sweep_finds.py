@@ -85,6 +85,26 @@ def test_a_breaker_that_opens_is_no_failure(cli, scenario):
     assert result.exit_code == 0, result.output
 
 
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "[mcp: {tool: memory.write, args: {content: Faint, importance: 0}}]",
+        "[wait: 10m, mcp: {tool: memory.write, args: {content: Brief, ttl: session}}, wait: 725m]",
+    ],
+)
+def test_a_fact_that_is_due_may_be_archived_at_the_next_start(cli, scenario, steps):
+    result = cli("sweep", "power", scenario(f"steps: {steps}"), "-n1")
+    assert result.exit_code == 0, result.output
+
+
+@pytest.mark.parametrize(
+    ("name", "point"), [("anthropic-blocks", "1:write:4"), ("custom-rounds", "2:write:3")]
+)
+def test_the_extra_turn_leaves_the_counted_answers_of_a_scenario_alone(cli, name, point):
+    result = cli("sweep", "power", SHIPPED / f"providers/{name}.yaml", "--at", point, "-n1")
+    assert result.exit_code == 0, result.output
+
+
 def test_a_store_that_nothing_reads_is_named(cli, scenario):
     path = scenario("""
         device: {allow: [ann]}

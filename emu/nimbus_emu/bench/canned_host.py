@@ -30,7 +30,7 @@ class CannedHost(Service):
         """Joins the network. On a host that has a stand-in, the entries come before that."""
         super().__init__(network.around)
         self.HOST, self._entries, self._uses = host, entries, Counter[int]()
-        self._delay_us = 0
+        self._network, self._delay_us = network, 0
         name = next((name for name, each in network.by_name.items() if host == each.HOST), host)
         if name == host:
             network.by_name[host] = network.handlers[host] = self
@@ -74,6 +74,8 @@ class CannedHost(Service):
                 return f"wants {name}={value} in the query"
         if entry.has("request") and find_mismatch(entry.request, request.content):
             return f"wants the body {show(entry.request)}, not {show(request.content)}"
+        if entry.times is not None and self._network.is_off_script:
+            return "is kept for the scenario's own steps"
         is_spent = entry.times is not None and self._uses[index] >= entry.times
         return f"has answered its {entry.times} time(s)" if is_spent else ""
 

@@ -184,6 +184,7 @@ class Attempt:
     def _take_health_step(self) -> str:
         refused = self._runner.refused
         earlier = len(refused)
+        self._bench.services.is_off_script = True
         try:
             self._runner.step(Step.model_validate(self._bench.firmware.HEALTH_STEP))
         except Finding:
@@ -192,6 +193,8 @@ class Attempt:
             # The scenario's own hosts may refuse the sweep's extra requests, which is no fault.
             del refused[earlier:]
             return "failed"
+        finally:
+            self._bench.services.is_off_script = False
         return "ok"
 
     def _read(self, probe: Step) -> Any:

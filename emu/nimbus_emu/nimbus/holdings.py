@@ -24,6 +24,8 @@ PROMISED_CHARACTERS = 60
 _SAME_FACT = 0.93
 # How many more messages than usual a turn can leave when it is tried again.
 _PUSHED_OUT = 6
+# Upkeep archives a fact of less importance.
+_FORGOTTEN_BELOW = 0.05
 _FACT_PAGE = 200
 # Of a longer file, only its first pages and its last are compared.
 _FILE_PAGES, _PAGE_BYTES = 16, 4096
@@ -141,6 +143,13 @@ def _state_of(fact: dict[str, Any], has_cortex: bool) -> str:
     return state if has_cortex else f"{state} as {fact.get('type', 'fact')} of {fact['space']}"
 
 
+def _is_due(fact: dict[str, Any], hour: int) -> bool:
+    """Whether upkeep may archive it when it next runs, as it does at every start."""
+    is_old = fact["ttlHours"] >= 0 and 0 < fact["tsHours"] <= hour - fact["ttlHours"]
+    is_protected = fact["permanent"] or fact["creator"]
+    return not is_protected and (is_old or fact["importance"] < _FORGOTTEN_BELOW)
+
+
 @dataclass
 class NimbusHoldings(Holdings):
     facts: list[str] = field(default_factory=list, compare=False)
@@ -180,9 +189,10 @@ class NimbusHoldings(Holdings):
         for fact in stored_facts(bench, "/api/mem/archive") if has_card else ():
             items[f"fact {show(fact['content'])}"] = "archived"
         facts = [*stored_facts(bench)]
+        hour = bench.date() // 3600
         for fact in facts:
-            for content in _claims_of(fact, has_cortex):
-                items[f"fact {show(content)}"] = _state_of(fact, has_cortex)
+            state = "archived" if has_card and _is_due(fact, hour) else _state_of(fact, has_cortex)
+            items |= {f"fact {show(content)}": state for content in _claims_of(fact, has_cortex)}
         items |= _on_the_shelves(bench, orch["mcpOn"]) if has_card else ()
         # The journal forgets a sub-agent after a while, but its transcript stays.
         sessions = _get(bench, "/api/sessions")["sessions"]

@@ -40,6 +40,8 @@ class Network:
         # The latest requests to those hosts, and how many there have been.
         self.requests: deque[tuple[str, Request]] = deque(maxlen=_REQUESTS_KEPT)
         self.request_count = 0
+        # While a sweep takes a step of its own, which must not use up the scenario's answers.
+        self.is_off_script = False
         self._connections: dict[str, list[ServerConnection]] = defaultdict(list)
 
     def acceptor(self, service: str) -> Acceptor:
