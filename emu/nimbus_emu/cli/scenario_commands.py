@@ -84,8 +84,11 @@ def run(
     """Run scenarios; with no path, the shipped suite."""
     from nimbus_emu.bench.kept_state import plan_folders
     from nimbus_emu.bench.suite import exit_code_of, run_files
-    from nimbus_emu.language.discovery import find_scenarios
+    from nimbus_emu.language.discovery import SHIPPED, find_scenarios
 
+    own = Path(SHIPPED.name)
+    if not paths and own.is_dir() and not own.samefile(SHIPPED):
+        click.echo(f"This runs the shipped suite. For your own: nimbus-emu run {own}", err=True)
     files = find_scenarios(paths)
     backend = prepare(choice)
     if update_recordings:
