@@ -105,6 +105,13 @@ def test_the_extra_turn_leaves_the_counted_answers_of_a_scenario_alone(cli, name
     assert result.exit_code == 0, result.output
 
 
+@pytest.mark.parametrize("mishap", ["answer_lost", "cut_short"])
+def test_a_counted_answer_that_the_sweep_loses_is_given_to_the_retry(cli, mishap):
+    path, point = SHIPPED / "providers/custom-rounds.yaml", f"5:llm.home.example.{mishap}:1"
+    result = cli("sweep", "network", path, "--at", point, "-n1")
+    assert result.exit_code == 0, result.output
+
+
 def test_a_store_that_nothing_reads_is_named(cli, scenario):
     path = scenario("""
         device: {allow: [ann]}

@@ -45,7 +45,9 @@ class CannedHost(Service):
     def answer(self, request: Request) -> Response:
         if (index := self._fitting(request)) is None:
             raise Refusal(404, f"no entry of `services` matches{self._nearest(request)}")
-        self._uses[index] += 1
+        # The scenario has no spare answer for the retry that a sweep brings on.
+        if not self._network.mishaps.sweep_loses_answer:
+            self._uses[index] += 1
         self._delay_us = self._entries[index].delay
         return _response(self._entries[index])
 

@@ -16,6 +16,7 @@ MishapKind = Literal[
     "dripping", "chunked", "huge", "gateway_html", "rate_limited", "server_error",
 ]  # fmt: skip
 
+_ANSWER_NEVER_ARRIVES = ("answer_lost", "cut_short", "stalled_body")
 _DRIP_PIECES = 20
 _DRIP_PAUSE_US = 200_000
 _HUGE_PADDING = b" " * 300_000
@@ -47,6 +48,8 @@ class Mishaps:
         self.requests: Counter[str] = Counter()
         self.hosts: set[str] = set()
         self.unmet: set[str] = set()
+        # Of the request that is being served.
+        self.sweep_loses_answer = False
         # Gets the names of the service and the endpoint, once the request has been counted.
         self.on_request: Callable[[str, str], None] = lambda service, endpoint: None
 
@@ -77,7 +80,9 @@ class Mishaps:
 
     def _mishap_for(self, endpoint: str) -> MishapKind | None:
         self.requests[endpoint] += 1
-        if kind := self._interjected.get((endpoint, self.requests[endpoint])):
+        kind = self._interjected.get((endpoint, self.requests[endpoint]))
+        self.sweep_loses_answer = kind in _ANSWER_NEVER_ARRIVES
+        if kind:
             return kind
         plan = self._plans.get(endpoint)
         if not plan or not plan.times:
