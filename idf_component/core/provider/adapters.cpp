@@ -132,6 +132,10 @@ ProviderAnswer open_session(Provider& provider, Settings& settings, const std::s
 Progress start_anthropic(Provider& provider, Settings& settings, const std::string& model,
                          const Buffer& brief) {
   ProviderAnswer session = open_session(provider, settings, model, brief);
+  // The environment was made, but its answer was lost, so the retry met its own name.
+  if (gist_of(session.problem) == "HTTP 409") {
+    session = open_session(provider, settings, model, brief);
+  }
   // The kept ids belong to another account, or were deleted.
   if (gist_of(session.problem) == "HTTP 404" && settings.set("antEnvironment", "") &&
       settings.set("antAgent", "")) {

@@ -75,11 +75,13 @@ def _object_of(arguments: str) -> Any:
 class Anthropic(Provider):
     NAME, HOST, TURN_ENDPOINT = "anthropic", "api.anthropic.com", "messages"
     SECRET = "sk-ant-stand-in-0123456789abcdef"
-    ENDPOINTS = ("provider", "messages", "sessions", "poll")
+    ENDPOINTS = ("provider", "messages", "environments", "agents", "sessions", "poll")
 
     def __init__(self, key: str, context: Context) -> None:
         super().__init__(key, context)
         self._made: dict[str, Body] = {}
+        # Environments whose answer met a mishap, so that sound firmware may ask for them again.
+        self._unconfirmed: set[str] = set()
 
     def _endpoints(self) -> dict[str, Endpoint]:
         return {
@@ -167,7 +169,10 @@ class Anthropic(Provider):
         # Another device on the same account has taken the plain name.
         taken = {each["name"] for each in self._made.values() if each["type"] == "environment"}
         if self._context.is_current and body["name"] in {"nimbus", *taken}:
-            raise Refusal(409, f"An environment named '{body['name']}' exists already.")
+            refusal = Foreseen if body["name"] in self._unconfirmed else Refusal
+            raise refusal(409, f"An environment named '{body['name']}' exists already.")
+        if call.deliver:
+            self._unconfirmed.add(body["name"])
         self._reply(call, lambda: self._make("env", "environment", body))
 
     def _make_agent(self, call: Call, body: Body) -> None:

@@ -132,6 +132,8 @@ class _Anthropic(Adapter):
 
     def start(self, model: str, brief: str) -> Progress:
         session = self._open_session(model, brief)
+        if gist_of(session.problem) == "HTTP 409":
+            session = self._open_session(model, brief)
         kept = ("antEnvironment", "antAgent")
         if gist_of(session.problem) == "HTTP 404" and all(
             self._settings.set(name, "") for name in kept
