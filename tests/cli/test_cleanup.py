@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 
 import psutil
@@ -38,6 +39,28 @@ def test_nothing_outlives_an_interrupted_run(scenario, tmp_path, workers, number
     assert (process.returncode, errors) == (128 + number, b"")
     assert psutil.wait_procs(children, timeout=10)[1] == []
     assert list(temporary.iterdir()) == []
+
+
+SWALLOWS_THE_FIRST_EXIT = """
+import contextlib, signal, time
+from nimbus_emu.stopping import unwind
+
+signal.signal(signal.SIGTERM, unwind)
+with contextlib.suppress(SystemExit):
+    signal.raise_signal(signal.SIGTERM)
+try:
+    for _ in range(3000):
+        time.sleep(0.01)
+finally:
+    signal.raise_signal(signal.SIGINT)
+    print("cleaned up")
+"""
+
+
+def test_a_swallowed_exit_comes_again_and_spares_the_clean_up():
+    command = [sys.executable, "-c", SWALLOWS_THE_FIRST_EXIT]
+    ended = subprocess.run(command, capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout) == (128 + signal.SIGTERM, "cleaned up\n")
 
 
 def test_a_finished_run_leaves_no_descriptor_or_child(cli, scenario, target):

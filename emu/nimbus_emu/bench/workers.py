@@ -2,12 +2,12 @@
 
 import multiprocessing
 import signal
-import sys
 from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from nimbus_emu.plugins import load_file, loaded_files
+from nimbus_emu.stopping import unwind
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -19,7 +19,7 @@ def _prepare_worker(plugins: list[Path]) -> None:
         load_file(path)
     # The parent alone hears Ctrl-C. Its SIGTERM then unwinds the worker, which cleans up.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    signal.signal(signal.SIGTERM, unwind)
 
 
 def in_parallel(

@@ -6,8 +6,7 @@ import os
 import signal
 import sys
 from functools import partial
-from types import FrameType
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
@@ -27,19 +26,13 @@ from nimbus_emu.cli import (
 )
 from nimbus_emu.errors import NimbusError
 from nimbus_emu.reports.plain_text import printable
-
-
-def _unwind(number: int, frame: FrameType | None) -> NoReturn:
-    # A second signal must not interrupt the clean-up that the first one starts.
-    for other in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(other, lambda *_: None)
-    sys.exit(128 + number)
+from nimbus_emu.stopping import unwind
 
 
 class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         for number in (signal.SIGINT, signal.SIGTERM):
-            ctx.call_on_close(partial(signal.signal, number, signal.signal(number, _unwind)))
+            ctx.call_on_close(partial(signal.signal, number, signal.signal(number, unwind)))
         # By default the collector walks every loaded class again and again, for a tenth of a run.
         ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
         gc.set_threshold(50_000)
