@@ -38,12 +38,16 @@ def test_a_run_that_tests_nothing_does_not_pass(cli, mixed, tmp_path_factory):
         assert cli("run", path).exit_code == 2
 
 
-def test_a_run_without_a_path_says_that_it_leaves_your_scenarios_out(cli, tmp_path, monkeypatch):
+@pytest.mark.parametrize("command", ["run --target native", "diff", "mutate"])
+def test_a_command_without_a_path_says_that_it_leaves_your_scenarios_out(
+    cli, tmp_path, monkeypatch, command
+):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CXX", "no-such-compiler")
-    assert "For your own" not in cli("run", "--target", "native").output
+    arguments = command.split()
+    assert "For your own" not in cli(*arguments).output
     (tmp_path / "scenarios").mkdir()
-    assert "For your own: nimbus-emu run scenarios" in cli("run", "--target", "native").output
+    assert "For your own, add the path `scenarios`" in cli(*arguments).output
 
 
 def test_a_missing_compiler_exits_3_with_the_package_command(cli, monkeypatch):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nimbus_emu.cli.options import PATH, option
+from nimbus_emu.cli.options import PATH, option, scenarios_at
 from nimbus_emu.cli.report_options import check_report_paths
 from nimbus_emu.cli.scenario_commands import workers_option
 from nimbus_emu.errors import BadInput, CheckFailed, TargetUnavailable
@@ -106,13 +106,12 @@ def mutate(
     workers: int,
 ) -> None:
     """Make small mistakes in the C++ core, and list those that no scenario notices."""
-    from nimbus_emu.language.discovery import find_scenarios
 
     if not importlib.util.find_spec("tree_sitter_cpp"):
         raise TargetUnavailable("mutate needs tree-sitter, which the `mutate` extra installs")
     check_report_paths([json_file] if json_file else [], paths)
     choice = Choice(firmware=firmware, plugin=plugin, seed=seed)
-    verdicts, possible = _judge(choice, find_scenarios(paths), files, sample, workers)
+    verdicts, possible = _judge(choice, scenarios_at(paths), files, sample, workers)
     if not verdicts:
         raise BadInput("none of the chosen mutants compiles; take a larger --sample")
     _print_survivors(verdicts, choice.project.sources)

@@ -57,3 +57,13 @@ def prepare(choice: Choice) -> "Backend":
     from nimbus_emu.bench.choosing import prepare
 
     return prepare(choice)
+
+
+def scenarios_at(paths: tuple[Path, ...]) -> list[Path]:
+    """With no path, the shipped suite, which someone who has their own may not expect."""
+    from nimbus_emu.language.discovery import SHIPPED, find_scenarios
+
+    own = Path(SHIPPED.name)
+    if not paths and own.is_dir() and not own.samefile(SHIPPED):
+        click.echo(f"This uses the shipped suite. For your own, add the path `{own}`.", err=True)
+    return find_scenarios(paths)

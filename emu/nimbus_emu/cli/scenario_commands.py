@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from nimbus_emu.cli.against import against_option, compare_firmwares
-from nimbus_emu.cli.options import PATH, device_options, option, prepare
+from nimbus_emu.cli.options import PATH, device_options, option, prepare, scenarios_at
 from nimbus_emu.cli.report_options import Reports, report_options, write_reports
 from nimbus_emu.errors import BadInput
 from nimbus_emu.reports.plain_text import is_on_github, printable
@@ -84,12 +84,8 @@ def run(
     """Run scenarios; with no path, the shipped suite."""
     from nimbus_emu.bench.kept_state import plan_folders
     from nimbus_emu.bench.suite import exit_code_of, run_files
-    from nimbus_emu.language.discovery import SHIPPED, find_scenarios
 
-    own = Path(SHIPPED.name)
-    if not paths and own.is_dir() and not own.samefile(SHIPPED):
-        click.echo(f"This runs the shipped suite. For your own: nimbus-emu run {own}", err=True)
-    files = find_scenarios(paths)
+    files = scenarios_at(paths)
     backend = prepare(choice)
     if update_recordings:
         _refresh_recordings(files, backend, choice.seed)
@@ -121,17 +117,16 @@ def diff(
     from nimbus_emu.bench.choosing import options_for
     from nimbus_emu.bench.suite import exit_code_of
     from nimbus_emu.hunt.diff import diff_files
-    from nimbus_emu.language.discovery import find_scenarios
 
     if against and targets:
         raise BadInput("give --against or --targets, not both")
     if against:
-        sys.exit(compare_firmwares(find_scenarios(paths), choice, against, reports, workers))
+        sys.exit(compare_firmwares(scenarios_at(paths), choice, against, reports, workers))
     other = "native" if choice.name == "model" else choice.name
     names = [name.strip() for name in targets.split(",")] if targets else ["model", other]
     if len(names) != 2:
         raise BadInput("--targets takes two of those that `doctor` lists, with a comma between")
-    files = find_scenarios(paths)
+    files = scenarios_at(paths)
     left, right = (prepare(options_for(choice, name)) for name in names)
     with closing(diff_files(left, right, choice.seed, files, workers)) as running:
         results = show_results(running, left, right, paths=files)
