@@ -11,7 +11,9 @@ option(NIMBUS_DEBUG "For gdb and gcov" OFF)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 # Fixed low addresses make a backtrace look like the chip's, and addr2line reads it as it is.
-add_compile_options(-O1 -g1 -fno-pie -fstack-clash-protection -U_FORTIFY_SOURCE)
+add_compile_options(-O1 -fno-pie -fstack-clash-protection -U_FORTIFY_SOURCE)
+# With DWARF 5, addr2line 2.40 puts the first function of an included file in the including one.
+add_compile_options(-gdwarf-4 -g1)
 if(NIMBUS_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   # -O0 builds fastest. Data sections keep the sanitizers' own tables out of static_ram.ld's count.
