@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -20,6 +21,8 @@ from nimbus_emu.errors import BadInput, TargetUnavailable
 _SOURCE_BYTES_MAX = 50_000_000
 # A wait this short is not worth a message.
 _BRIEF_WAIT_S = 1
+_LINES_MAX, _LINE_MAX = 40, 400
+_COMPLAINT = re.compile(r":[0-9]+:[0-9]+: +(?:(?:fatal )?error|required from here)")
 _NOT_SOURCE = (
     "build",
     "managed_components",
@@ -139,6 +142,14 @@ def build_errors(output: str, mirrored: Path, firmware: Path) -> str:
     """The compiler's complaints, with the paths of the user's own files."""
     lines = output.replace(str(mirrored), str(firmware)).splitlines()
     telling = [
-        line for line in lines if not line.startswith(("[", "--", "FAILED")) and len(line) < 400
+        line[:_LINE_MAX]
+        for line in lines
+        if _COMPLAINT.search(line)
+        or not (line.startswith(("[", "--", "FAILED")) or len(line) > _LINE_MAX)
     ]
-    return "\n".join(telling[-40:])
+    # One error can have hundreds of notes. Of those, only its own source line and caret are kept.
+    errors = [at for at, line in enumerate(telling) if _COMPLAINT.search(line)]
+    if errors and len(telling) > _LINES_MAX:
+        kept = sorted({at + after for at in errors for after in range(3)})
+        telling = [telling[at] for at in kept[:_LINES_MAX] if at < len(telling)]
+    return "\n".join(telling[-_LINES_MAX:])
