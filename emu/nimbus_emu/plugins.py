@@ -62,7 +62,7 @@ def load_file(path: Path) -> ModuleType:
                 [f":{each.lineno}" for each in frames if each.filename == str(path)][-1:]
             )
             raise BadInput(f"{path}{line}: {type(error).__name__}: {error}") from error
-        if not any(_parts_in(module, Part)):
+        if not list(_parts_in(module, Part)):
             raise BadInput(f"{path}: it defines no verb, check, service, target or firmware")
         loaded_files[path] = module
     return loaded_files[path]
@@ -71,8 +71,12 @@ def load_file(path: Path) -> ModuleType:
 def _parts_in(module: ModuleType, base: type[PartT]) -> Iterator[type[PartT]]:
     for each in vars(module).values():
         is_own = isinstance(each, type) and each.__module__ == module.__name__
-        if is_own and issubclass(each, base) and "NAME" in vars(each):
+        if not is_own or not issubclass(each, base):
+            continue
+        if "NAME" in vars(each):
             yield each
+        elif isinstance(vars(each).get("name"), str):
+            raise BadInput(f"{module.__file__}: {each.__name__} has a `name`; write it `NAME`")
 
 
 def _modules_below(module: ModuleType) -> Iterator[ModuleType]:

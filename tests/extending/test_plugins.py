@@ -107,6 +107,10 @@ def test_the_fixture_has_it_and_every_built_in_verb(pytester):
     [
         ("x = 1", "defines no verb"),
         (f"{VERB} NAME, run = 'a', print", "lacks BODY"),
+        (
+            f"{VERB} NAME, BODY, run = 'a', int, print\nclass B(A):\n name = 'b'",
+            "B has a `name`; write it `NAME`",
+        ),
         (f"{VERB} NAME, BODY = 'a', int\n async def run(*_): pass", "would never run"),
         (
             "from nimbus_emu import Service\nclass A(Service):\n NAME, HOST = 'a', 'llm.example'",
