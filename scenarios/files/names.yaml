@@ -10,6 +10,7 @@ steps:
   - mcp: {tool: artifact.save, args: {project: notes, name: '..\x', text: x}, expect: *bad}
   - mcp: {tool: artifact.save, args: {project: notes, name: a.md., text: x}, expect: *bad}
   - mcp: {tool: artifact.save, args: {project: notes, name: +a.md, text: x}, expect: *bad}
+  - mcp: {tool: artifact.save, args: {project: notes, name: .a.md, text: x}, expect: *bad}
   - mcp: {tool: artifact.save, args: {project: notes, name: !repeat [a, 49], text: x}, expect: *bad}
   - mcp: {tool: session.spawn, args: {task: Go, attach: [../vectors.jsonl]}, expect: {error_type: not_found}}
   - mcp: {tool: files.list, args: {project: ".."}, expect: {json: {files: []}}}

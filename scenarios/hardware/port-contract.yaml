@@ -3,4 +3,4 @@ requires: [cpp, writes, current_port]
 steps:
   - serial:
       send: PORTCHECK
-      expect: {matches: 'PORTCHECK passed=[1-9][0-9] failed=0\n', not_contains: broken}
+      expect: {contains: PORTCHECK passed=47 failed=0, not_contains: broken}
