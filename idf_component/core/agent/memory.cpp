@@ -93,17 +93,23 @@ int64_t Memory::take_id() {
       "nextFact", std::max({facts.next_id(), archive ? archive->next_id() : 0, is_blind * kFarId}));
 }
 
-Memory::Written Memory::reinforce(int64_t id, const FactState& repeated) {
-  std::optional<Fact> known = facts.find(id);
+Memory::Written Memory::reinforce(int64_t id, const Draft& draft) {
+  const std::optional<Fact> known = facts.find(id);
   if (!known) return {kCannotStore};
-  FactState& state = known->state;
+  const FactState& repeated = draft.state;
+  FactState state = known->state;
+  const std::string_view metadata = draft.metadata.empty() ? known->metadata() : draft.metadata;
   if (repeated.importance > state.importance || repeated.permanent > state.permanent ||
-      repeated.creator > state.creator || (repeated.type && repeated.type != state.type)) {
+      repeated.creator > state.creator || (repeated.type && repeated.type != state.type) ||
+      metadata != known->metadata()) {
     if (repeated.type) state.type = repeated.type;
     state.importance = std::max(state.importance, repeated.importance);
     state.permanent |= repeated.permanent;
     state.creator |= repeated.creator;
-    if (!facts.put(std::move(*known))) return {kCannotStore};
+    if (!facts.put({id, known->space(), known->source(), known->embedding(), known->content(),
+                    known->vector(), state, metadata})) {
+      return {kCannotStore};
+    }
   }
   return {"", id, true};
 }
@@ -136,7 +142,7 @@ Memory::Written Memory::write(const Draft& draft, Deadline deadline) {
   if (!vector.ok()) return {"embedding failed: " + vector.problem};
   const auto nearest = facts.search(searchable(draft.space), vector.content.view(), 1);
   if (!draft.replaces && !nearest.empty() && 1 - nearest[0].similarity < kDuplicateDistance) {
-    return reinforce(nearest[0].id, draft.state);
+    return reinforce(nearest[0].id, draft);
   }
   const int64_t id = draft.replaces ? *draft.replaces : take_id();
   return {admit({id, draft.space, draft.source, config.label(), content, vector.content.view(),

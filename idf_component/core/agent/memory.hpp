@@ -82,7 +82,7 @@ class Memory {
   std::optional<FactStore> archive;
 
  private:
-  Written reinforce(int64_t id, const FactState& repeated);
+  Written reinforce(int64_t id, const Draft& draft);
   // Returns what went wrong, or "".
   std::string admit(Fact fact);
   std::optional<int64_t> weakest_for(std::string_view space) const;

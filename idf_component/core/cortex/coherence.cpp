@@ -26,6 +26,9 @@ std::string merged_text(std::string_view older, std::string_view newer) {
 bool merge(World& world, const Fact& older, const Fact& newer) {
   const std::string text = merged_text(older.content(), newer.content());
   if (text.size() > Fact::kContentMax) return true;
+  // A fact has room for only one object.
+  const std::string_view metadata = newer.metadata().empty() ? older.metadata() : newer.metadata();
+  if (!older.metadata().empty() && older.metadata() != metadata) return true;
   FactState state = newer.state;
   state.importance = std::max(state.importance, older.state.importance);
   const bool is_lasting =
@@ -33,7 +36,7 @@ bool merge(World& world, const Fact& older, const Fact& newer) {
   state.ttl_hours =
       is_lasting ? FactState::kNoExpiry : std::max(state.ttl_hours, older.state.ttl_hours);
   // In this order a power cut leaves a pair that the next pass finishes.
-  const Memory::Draft draft{newer.space(), "cortex", text, state, newer.id};
+  const Memory::Draft draft{newer.space(), "cortex", text, state, newer.id, metadata};
   if (!world.memory.write(draft, Deadline(Provider::kEmbedTimeoutMs)).problem.empty() ||
       !world.memory.facts.erase({older.id})) {
     return false;

@@ -137,7 +137,7 @@ class Memory:
             return Written(f"embedding failed: {vector.problem}")
         nearest = self.facts.search(self.searchable(draft.space), vector.content, 1)
         if draft.replaces is None and _is_twin(nearest):
-            return self._reinforce(nearest[0].id, draft.state)
+            return self._reinforce(nearest[0].id, draft)
         fact_id = self._take_id() if draft.replaces is None else draft.replaces
         fact = Fact(
             fact_id,
@@ -204,8 +204,8 @@ class Memory:
         lowest = max(_FAR_ID * is_blind, *(store.next_id for store in self.stores))
         return self._settings.take_number("nextFact", lowest)
 
-    def _reinforce(self, fact_id: int, repeated: FactState) -> Written:
-        known = self.facts.find(fact_id)
+    def _reinforce(self, fact_id: int, draft: Draft) -> Written:
+        known, repeated = self.facts.find(fact_id), draft.state
         assert known
         state = replace(
             known.state,
@@ -214,7 +214,9 @@ class Memory:
             creator=known.state.creator or repeated.creator,
             type=known.state.type if repeated.type == "fact" else repeated.type,
         )
-        if state != known.state and not self.facts.put(replace(known, state=state)):
+        metadata = draft.metadata or known.metadata
+        has_changed = (state, metadata) != (known.state, known.metadata)
+        if has_changed and not self.facts.put(replace(known, state=state, metadata=metadata)):
             return Written(CANNOT_STORE)
         return Written("", fact_id, was_known=True)
 

@@ -20,7 +20,8 @@ def _merged_text(older: str, newer: str) -> str:
 
 def _merge(world: World, older: Fact, newer: Fact) -> bool:
     text = _merged_text(older.content, newer.content)
-    if byte_length(text) > CONTENT_MAX:
+    metadata = newer.metadata or older.metadata
+    if byte_length(text) > CONTENT_MAX or older.metadata not in ("", metadata):
         return True
     lifetimes = older.state.ttl_hours, newer.state.ttl_hours
     state = replace(
@@ -28,7 +29,7 @@ def _merge(world: World, older: Fact, newer: Fact) -> bool:
         importance=max(older.state.importance, newer.state.importance),
         ttl_hours=NO_EXPIRY if NO_EXPIRY in lifetimes else max(lifetimes),
     )
-    draft = Draft(newer.space, "cortex", text, state, newer.id)
+    draft = Draft(newer.space, "cortex", text, state, newer.id, metadata)
     written = world.memory.write(draft, world.provider.deadline(EMBED_TIMEOUT_MS))
     if written.problem or not world.memory.facts.erase([older.id]):
         return False
