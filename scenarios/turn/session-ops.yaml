@@ -13,6 +13,6 @@ steps:
       expect:
         input:
           contains: ["session_ops tell: not supported", "session_ops poll: not supported"]
-          not_contains: session_ops list
+          not_contains: [session_ops list, failed]
         turn: {session_ops: [{op: spawn, task: Find a plumber, provider: openai}]}
   - turn: {say: Started?, llm: {}, expect: {input: {contains: "Started job0000"}}}

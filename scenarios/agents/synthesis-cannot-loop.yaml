@@ -1,0 +1,11 @@
+name: A synthesis that was in flight at two resets is not tried again
+steps:
+  - turn: {say: Go., llm: {session_ops: [{op: spawn, task: Dig}]}}
+  - synthesis:
+      delay: 30s
+      llm: {reply: Never delivered.}
+      during:
+        - {when: provider_asked, reboot: power}
+        - {when: {provider_asked: 2}, reboot: power}
+      expect: {outcome: unanswered}
+  - {wait: 1m, expect: {sent: [], log: {not_contains: turn begin}}}
