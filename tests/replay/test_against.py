@@ -68,6 +68,12 @@ def test_a_plain_replay_fails_a_firmware_that_does_not_work(cli, export, mistake
     assert (result.exit_code, finding in result.output) == (1, True), result.output
 
 
+def test_a_replay_of_unanswered_messages_allows_for_their_summaries(cli, export):
+    notes = (message(HUMAN, f"Note {n}: {'some plain words ' * 12}") for n in range(40))
+    result = cli("replay", export(bot_chat(message(HUMAN, "Hi"), message(BOT, "Hello"), *notes)))
+    assert result.exit_code == 0, result.output
+
+
 def test_text_that_varies_with_the_turn_is_one_change(cli, export, mistaken):
     path = export(bot_chat(*(message(who, f"Chat {n}") for n in range(9) for who in (HUMAN, BOT))))
     result = cli("replay", path, "--firmware", mistaken, "--against", FIRMWARE_DIR)

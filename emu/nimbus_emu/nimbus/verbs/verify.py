@@ -50,8 +50,8 @@ def _holds(result: TurnResult, text: str, message: str) -> bool:
 @dataclass
 class _Chat:
     recent: deque[str] = field(default_factory=lambda: deque(maxlen=_USUALLY_KEPT))
-    # At the end of each of its last turns, how many summaries had been asked for.
-    summaries: deque[int] = field(default_factory=lambda: deque(maxlen=3))
+    # For each of those messages, how many summaries had been asked for when its turn ended.
+    summaries: deque[int] = field(default_factory=lambda: deque(maxlen=_USUALLY_KEPT))
 
 
 class Verify(NimbusVerb):
@@ -93,9 +93,9 @@ class Verify(NimbusVerb):
         if result.outcome != "ok":
             return
         chat = self._chats[turn.group or (turn.sender if turn.via == "telegram" else turn.via)]
-        chat.summaries.append(self.bench.services.scripts.summaries_asked)
+        summaries = self.bench.services.scripts.summaries_asked
         is_short = sum(len(each.encode()) for each in chat.recent) <= _SHORT_BYTES
-        is_whole = is_short and len({*chat.summaries}) == 1
+        is_whole = is_short and {*chat.summaries} <= {summaries}
         earlier = [*chat.recent][-(_USUALLY_KEPT if is_whole else _ALWAYS_KEPT) :]
         wanted = {
             "the message": [(_start_of(turn.words), "")],
@@ -105,6 +105,7 @@ class Verify(NimbusVerb):
         for role, text in (("user", turn.words), ("assistant", result.reply or "")):
             if text.strip():
                 chat.recent.append(text)
+                chat.summaries.append(summaries)
                 self._newest.append(_start_of(f"{role}: {text}"))
                 self._said[hash(self._newest[-1])] += 1
         for what, texts in wanted.items():
