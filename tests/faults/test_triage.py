@@ -66,6 +66,7 @@ def test_the_root_cause_is_named_however_the_log_was_saved(triage, form):
     [
         ("", []),
         (banner("POWERON") + banner("RTCWDT_RTC_RESET") + "I (30) app: up\n", []),
+        (banner("POWERON") + banner("RTCWDT_RTC_RESET") * 3, ["boot_loop"]),
         (f"REBOOTING\n{RESTART}" * 5, []),
         (banner("DEEPSLEEP_RESET") * 5, []),
         ("I (5) gyro: x=-32512\n", []),

@@ -46,6 +46,8 @@ class _Boot:
     # The crash that ended the boot before.
     follows: Crash | None = None
     is_download: bool = False
+    # If this boot ends in the same way, that reset was a failure after all.
+    follows_excused_reset: bool = False
     has_run: bool = False
     came_up: bool = False
     has_panicked: bool = False
@@ -210,6 +212,8 @@ class _Reader:
     def _note_reset(self, number: int, banner: str) -> None:
         boot, crashes, ending = self._boot, self.diagnosis.crashes, self._triage.panic
         cause = self._cause_of_reset(number, banner)
+        if boot.follows_excused_reset and cause is ResetCause.SYSTEM_WATCHDOG and not boot.has_run:
+            self._failed_boots += 1
         is_forced = cause in _SILENT or cause is ResetCause.SUPPLY
         has_failed = is_forced or boot.has_panicked or boot.loader_error is not None
         if boot.came_up or not has_failed:
@@ -226,6 +230,7 @@ class _Reader:
                     del crashes[reset]
             crashes[Crash("boot_loop", evidence=banner.strip())] = number
         self._boot = _Boot(cause, follows=ending, is_download="DOWNLOAD" in banner)
+        self._boot.follows_excused_reset = cause is ResetCause.MEANT and "RTCWDT_RTC" in banner
 
 
 def diagnose(lines: Iterable[tuple[int, str]]) -> Diagnosis:
