@@ -46,6 +46,8 @@ def test_ordinary_texts_stay(pseudonyms, text):
         (f"use {KEY}.", "use redacted-key-1."),
         ("/bot123456789:" + "Ab-9_" * 7 + "/getMe", "/botredacted-key-1/getMe"),
         ("password: hunter22, so hunter22", "password: redacted-key-1, so redacted-key-1"),
+        ("t.me/+7aB-cD_eF0123xyz", "t.me/+redacted-key-1"),
+        ("https://t.me/joinchat/Ab-cD", "https://t.me/joinchat/redacted-key-1"),
         ("mqtt://me:pa55@host", "mqtt://me:redacted-key-1@host"),
     ],
 )

@@ -28,6 +28,7 @@ _KEY = re.compile(
         | (?P<random>(?=[A-Za-z]*[0-9])(?=[0-9]*[A-Za-z])[A-Za-z0-9]{32,})
     )
     | ://[^\s/:@]{1,100}:(?P<in_address>[^\s/@]{1,200})@
+    | \b(?:t|telegram)\.me/(?:joinchat/|\+)(?P<invitation>[\w-]{4,})
     """,
     re.VERBOSE | re.ASCII,
 )
@@ -45,7 +46,7 @@ _EMAIL = re.compile(
     r"(?<![\w.+%-])(?P<address>[\w.+%-]{1,64}@(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24})"
 )
 _HANDLE = re.compile(
-    r"(?:(?<![\w@])@|@(?=\w{1,29}(?i:bot)\b)|\b(?:t|telegram)\.me/(?:joinchat/|addstickers/|\+)?)"
+    r"(?:(?<![\w@])@|@(?=\w{1,29}(?i:bot)\b)|\b(?:t|telegram)\.me/(?:addstickers/|(?!joinchat/)))"
     r"(?P<handle>[A-Za-z]\w{3,31})",
     re.ASCII,
 )
@@ -75,7 +76,7 @@ _ANNOUNCED_PHONE = re.compile(
     re.IGNORECASE,
 )
 # Most texts hold nothing private, and these cheap signs spare them the searches above.
-_KEY_SIGN = re.compile(r"[\w-]{19}", re.ASCII)
+_KEY_SIGN = re.compile(r"://|\.me/|-----BEGIN|eyJ|[\w-]{19}", re.ASCII)
 _KEY_WORD = re.compile("key|token|secret|pass|bearer")
 _DIGIT, _TWO_DIGITS = re.compile("[0-9]"), re.compile("[0-9]{2}")
 _ID_DIGITS_MIN, _PHONE_DIGITS_MIN = 5, 7
@@ -90,7 +91,7 @@ def _matches(kind: Kind, pattern: re.Pattern[str], text: str) -> Iterator[Found]
 def find_sensitive(text: str) -> Iterator[Found]:
     """They may overlap; the surer kinds come first."""
     digits = len(_DIGIT.findall(text))
-    if "://" in text or "-----BEGIN" in text or "eyJ" in text or _KEY_SIGN.search(text):
+    if _KEY_SIGN.search(text):
         yield from _matches("key", _KEY, text)
     if digits and _KEY_WORD.search(text.casefold()):
         yield from _matches("key", _ANNOUNCED_KEY, text)
