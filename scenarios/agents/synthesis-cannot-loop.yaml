@@ -1,4 +1,6 @@
 name: A synthesis that was in flight at two resets is not tried again
+# The step waits for three quarters of an hour before it gives up.
+requires: [virtual_time]
 steps:
   - turn: {say: Go., llm: {session_ops: [{op: spawn, task: Dig}]}}
   - synthesis:
