@@ -49,5 +49,5 @@ def is_playable(name: str, audio: bytes) -> bool:
             frame = reader.getsampwidth() * reader.getnchannels()
             declared = reader.getnframes() * frame
             return bool(reader.getframerate() >= 8000 and len(reader.readframes(2**30)) == declared)
-    except (wave.Error, EOFError):
+    except (wave.Error, EOFError, RuntimeError):  # wave raises the last for a chunk past the end.
         return False
