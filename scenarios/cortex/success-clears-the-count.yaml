@@ -1,4 +1,4 @@
-name: A success clears a provider's failures, and leaves no signal of a failed call
+name: A success clears a provider's failures
 device: {settings: {cortexOn: true, cortexTick: 3600}}
 steps:
   - fault: {service: responses, status: 401}

@@ -1,4 +1,4 @@
-name: A summary is not shown while the card with its messages is out
+name: After a boot without the card, the first turn is not shown the summary of its messages
 steps:
   - turn: {say: !repeat [a, 900], llm: {reply: !repeat [b, 900]}}
   - turn: {say: !repeat [c, 900], llm: {reply: !repeat [d, 900]}, summary: They traded letters.}
